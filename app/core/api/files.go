@@ -1,0 +1,77 @@
+package api
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"mime"
+	"slices"
+	"strings"
+
+	"deskhand/app/core/fault"
+	"deskhand/app/core/file"
+	"deskhand/app/core/people"
+)
+
+// Upload is a file in a request.
+type Upload struct {
+	Name        string `json:"name"`
+	Content     string `json:"content_base64"`
+	ContentType string `json:"content_type,omitempty" doc:"Accepted and not relied on: a file is read by its content"`
+}
+
+// Download is a file's bytes. It is always an attachment, so nothing that a task holds can run as our origin.
+type Download struct {
+	Type        string `header:"Content-Type"`
+	Disposition string `header:"Content-Disposition"`
+	Policy      string `header:"Content-Security-Policy"`
+	Body        []byte
+}
+
+func (s Tasks) registerFiles(a *API) {
+	Handle(a, Route{Pattern: "GET /api/tasks/{id}/files", Summary: "List the newest version of each of a task's files"},
+		func(_ context.Context, m *people.Member, in *struct {
+			ByID
+			Names
+		}) (*Body[Page[file.File]], error) {
+			files, err := reading(s, m, in.ID, func() ([]file.File, error) { return s.Files.List(in.ID) })
+			return Answer(PageByName(files, &in.Names, func(f file.File) string { return f.Name }), err)
+		})
+	Handle(a, Route{Pattern: "GET /api/tasks/{id}/files/{name}", Summary: "Download a task's file"},
+		func(_ context.Context, m *people.Member, in *struct {
+			ByID
+			Named
+			Version int `query:"version" minimum:"0" doc:"The newest by default"`
+		}) (*Download, error) {
+			data, err := reading(s, m, in.ID, func() ([]byte, error) { return s.Files.Read(in.ID, in.Name, in.Version) })
+			return &Download{
+				Type: "application/octet-stream", Policy: "sandbox; default-src 'none'", Body: data,
+				Disposition: mime.FormatMediaType("attachment", map[string]string{"filename": in.Name}),
+			}, err
+		})
+}
+
+// stage checks every upload before it stores any.
+func (s Tasks) stage(uploads []Upload) (*file.Staged, error) {
+	contents := make([]file.Content, len(uploads))
+	for i, upload := range uploads {
+		content, err := upload.decode()
+		if err == nil && slices.ContainsFunc(contents[:i], func(other file.Content) bool { return other.Name == content.Name }) {
+			err = fault.Invalid("name", "two files are named %s; rename one", content.Name)
+		}
+		if err != nil {
+			return nil, fault.Within(fmt.Sprintf("files[%d]", i), err)
+		}
+		contents[i] = content
+	}
+	return s.Files.Stage(contents...)
+}
+
+func (u Upload) decode() (content file.Content, err error) {
+	if content.Data, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(u.Content, "=\r\n")); err != nil {
+		return content, fault.Invalid("content_base64", "is not base64: %v", err)
+	}
+	content.Name = u.Name
+	content.Name, err = content.Check()
+	return content, err
+}

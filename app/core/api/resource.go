@@ -1,0 +1,80 @@
+package api
+
+import (
+	"context"
+
+	"deskhand/app/core/access"
+	"deskhand/app/core/config"
+	"deskhand/app/core/fault"
+	"deskhand/app/core/people"
+)
+
+// Versioned is an answer whose ETag can be sent back as If-Match.
+type Versioned[T any] struct {
+	ETag string `header:"ETag"`
+	Body *T
+}
+
+func versioned[T any](value *T, err error) (*Versioned[T], error) {
+	if err != nil {
+		return nil, err
+	}
+	return &Versioned[T]{ETag: `"` + config.MetaOf(value).Version + `"`, Body: value}, nil
+}
+
+// Guarded is the input of an edit that honours If-Match.
+type Guarded struct {
+	IfMatch string `header:"If-Match"`
+}
+
+// Named is the input of a route whose path ends in a name.
+type Named struct {
+	Name string `path:"name"`
+}
+
+// Resource registers list, get, put and delete for a kind of configuration that is addressed by name.
+func Resource[T any](a *API, path, noun string, set *config.Set[T], right access.Right) {
+	route := func(method, suffix, summary string) Route {
+		return Route{Pattern: method + " " + path + suffix, Summary: summary, Right: right}
+	}
+	Handle(a, route("GET", "", "List the "+noun+"s"), func(_ context.Context, _ *people.Member, in *Names) (*Body[Page[*T]], error) {
+		return Answer(PageByName(set.All(), in, set.KeyOf), nil)
+	})
+	Handle(a, route("GET", "/{name}", "Get one "+noun), func(_ context.Context, _ *people.Member, in *Named) (*Versioned[T], error) {
+		if value := set.ByKey(in.Name); value != nil {
+			return versioned(value, nil)
+		}
+		return nil, fault.NotFound(noun)
+	})
+	Handle(a, route("PUT", "/{name}", "Create or change one "+noun), func(_ context.Context, m *people.Member, in *struct {
+		Named
+		Guarded
+		Body Patch[T]
+	}) (*Versioned[T], error) {
+		return versioned(set.Save(config.Edit[T]{Actor: m.ID, Key: in.Name, Create: true, IfMatch: in.IfMatch, Apply: in.Body.Apply}))
+	})
+	Handle(a, route("DELETE", "/{name}", "Delete one "+noun), func(_ context.Context, m *people.Member, in *Named) (*None, error) {
+		return nil, set.Delete(m.ID, in.Name)
+	})
+}
+
+// Change is the input of a route that edits the one value of its kind.
+type Change[T any] struct {
+	Guarded
+	Body Patch[T]
+}
+
+func (c *Change[T]) edit(m *people.Member) config.Edit[T] {
+	return config.Edit[T]{Actor: m.ID, IfMatch: c.IfMatch, Apply: c.Body.Apply}
+}
+
+// single registers get, for every member, and put, for admins.
+func single[T any](a *API, path, noun string, set *config.Set[T]) {
+	Handle(a, Route{Pattern: "GET " + path, Summary: "Get " + noun}, func(context.Context, *people.Member, *None) (*Versioned[T], error) {
+		return versioned(set.Only(), nil)
+	})
+	Handle(a, Route{Pattern: "PUT " + path, Summary: "Change " + noun, Right: access.Configure},
+		func(_ context.Context, m *people.Member, in *Change[T]) (*Versioned[T], error) {
+			return versioned(set.Save(in.edit(m)))
+		})
+}

@@ -1,0 +1,233 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
+	"deskhand/app/core/access"
+	"deskhand/app/core/decision"
+	"deskhand/app/core/fault"
+	"deskhand/app/core/file"
+	"deskhand/app/core/label"
+	"deskhand/app/core/people"
+	"deskhand/app/core/store"
+	"deskhand/app/core/task"
+)
+
+// Tasks is the routes of tasks and their files.
+type Tasks struct {
+	Access access.Checker
+	Tasks  *task.Tasks
+	Files  *file.Files
+	Inbox  *decision.Inbox
+}
+
+// TaskView is a task as a member sees it.
+type TaskView struct {
+	task.Task
+	Slug         string `json:"employee" doc:"The employee's slug"`
+	EmployeeName string `json:"employee_name"`
+	Readable     bool   `json:"readable" doc:"When false, the task holds something that the caller may not read, and only its status is shown"`
+	CanSteer     bool   `json:"can_steer" doc:"The caller may write to it and stop it"`
+}
+
+// ByID is the input of a route about one task or decision.
+type ByID struct {
+	ID store.ID `path:"id"`
+}
+
+type newTask struct {
+	task.Terms
+	Title     string      `json:"title,omitempty" maxLength:"300" doc:"By default the body's first line"`
+	Body      string      `json:"body,omitempty" maxLength:"1000000"`
+	Files     []Upload    `json:"files,omitempty" maxItems:"500"`
+	Level     label.Level `json:"classification,omitempty" enum:"internal,confidential,restricted"`
+	DedupeKey string      `json:"dedupe_key,omitempty" maxLength:"255" doc:"Sending the same key to the same employee again returns the first task"`
+}
+
+type message struct {
+	Text  string   `json:"text" maxLength:"1000000"`
+	Files []Upload `json:"files,omitempty" maxItems:"500"`
+}
+
+type share struct {
+	Member string `json:"member" doc:"An id or an e-mail address"`
+}
+
+// Register adds the routes.
+func (s Tasks) Register(a *API) {
+	Handle(a, Route{Pattern: "POST /api/employees/{slug}/tasks", Summary: "Give an employee a task", Upload: true}, s.create)
+	Handle(a, Route{Pattern: "GET /api/tasks", Summary: "List the tasks that the caller can see, newest first"}, s.list)
+	Handle(a, Route{Pattern: "GET /api/tasks/{id}", Summary: "Get a task"}, func(_ context.Context, m *people.Member, in *ByID) (*Body[TaskView], error) {
+		t, err := s.seen(m, in.ID)
+		return s.answer(m, t, err)
+	})
+	Handle(a, Route{Pattern: "GET /api/tasks/{id}/events", Summary: "Get a task's timeline, oldest first"}, s.events)
+	Handle(a, Route{Pattern: "POST /api/tasks/{id}/messages", Summary: "Reply to a task, or continue one that ended", Upload: true}, s.say)
+	Handle(a, Route{Pattern: "POST /api/tasks/{id}/stop", Summary: "Stop a task"}, func(_ context.Context, m *people.Member, in *ByID) (*Body[TaskView], error) {
+		return s.steer(m, in.ID, func(e *task.Edit) error { return s.Inbox.Stop(e, m.ID) })
+	})
+	Handle(a, Route{Pattern: "POST /api/tasks/{id}/share", Summary: "Let another member read a task"}, s.share)
+	s.registerFiles(a)
+}
+
+func viewTask(checker access.Checker, m *people.Member, t *task.Task) TaskView {
+	e := checker.Employees.ByID(t.Employee)
+	view := TaskView{Task: *t, Slug: e.Slug, EmployeeName: e.Name, Readable: checker.Reads(m, &t.Scope), CanSteer: checker.Steers(m, &t.Scope)}
+	if !view.Readable {
+		view.Task = task.Task{ID: t.ID, Status: t.Status, Updated: t.Updated}
+		view.Employee, view.Requester, view.Created = t.Employee, t.Requester, t.Created
+	}
+	return view
+}
+
+func (s Tasks) answer(m *people.Member, t *task.Task, err error) (*Body[TaskView], error) {
+	if err != nil {
+		return nil, err
+	}
+	return Answer(viewTask(s.Access, m, t), nil)
+}
+
+func (s Tasks) seen(m *people.Member, id store.ID) (*task.Task, error) {
+	t, err := s.Tasks.Get(id)
+	if err == nil && !s.Access.Sees(m, &t.Scope) {
+		return nil, fault.NotFound("task")
+	}
+	return t, err
+}
+
+// reading runs read, and gives its result only if the member may read the task afterwards:
+// a label can rise between a check and a read, but never falls.
+func reading[T any](s Tasks, m *people.Member, id store.ID, read func() (T, error)) (none T, _ error) {
+	value, readErr := read()
+	t, err := s.seen(m, id)
+	if err == nil && !s.Access.Reads(m, &t.Scope) {
+		err = fault.Forbidden("This task holds something that you may not read. Whoever asked for it can share it with you.")
+	}
+	if err != nil {
+		return none, err
+	}
+	return value, readErr
+}
+
+func (s Tasks) steer(m *people.Member, id store.ID, fn func(*task.Edit) error) (*Body[TaskView], error) {
+	t, err := s.Tasks.Edit(id, func(e *task.Edit) error {
+		if !s.Access.Sees(m, &e.Scope) {
+			return fault.NotFound("task")
+		}
+		if !s.Access.Steers(m, &e.Scope) {
+			return fault.Forbidden("You can see this task, but you cannot write to it or stop it.")
+		}
+		return fn(e)
+	})
+	return s.answer(m, t, err)
+}
+
+func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
+	Slug
+	Body newTask
+}) (*Body[TaskView], error) {
+	e, err := visibleEmployee(s.Access, m, in.Slug.Slug)
+	title, request := strings.TrimSpace(in.Body.Title), strings.TrimSpace(in.Body.Body)
+	switch {
+	case err != nil:
+		return nil, err
+	case !s.Access.Uses(m, e):
+		return nil, fault.Forbidden("You can see this employee, but you cannot give it work.")
+	case e.Paused:
+		return nil, fault.Conflict("%s is paused. Its manager can resume it.", e.Name)
+	case title == "" && request == "":
+		return nil, fault.Invalid("body", "say what the employee should do")
+	case title != "" && !strings.HasPrefix(request, title):
+		request = strings.TrimSpace(title + "\n\n" + request)
+	}
+	staged, err := s.stage(in.Body.Files)
+	if err != nil {
+		return nil, err
+	}
+	defer staged.Close()
+	state := task.State{
+		Scope: access.Scope{Employee: e.ID, Requester: m.ID, Team: e.Team, Label: label.Label{Level: in.Body.Level}},
+		Terms: in.Body.Terms, Title: cmp.Or(title, task.TitleOf(request)),
+	}
+	t, err := s.Tasks.Create(state, in.Body.DedupeKey, func(edit *task.Edit) error {
+		names, err := staged.Attach(edit, m.ID)
+		edit.Say(m.ID, request, names)
+		return err
+	})
+	return s.answer(m, t, err)
+}
+
+func (s Tasks) list(_ context.Context, m *people.Member, in *struct {
+	Paging
+	Status   task.Status `query:"status" enum:"queued,running,waiting_human,waiting_external,waiting_task,done,failed,stopped"`
+	Employee string      `query:"employee" doc:"A slug"`
+}) (*Body[Page[TaskView]], error) {
+	filter := task.Filter{Status: in.Status, After: in.After, Limit: in.Limit + 1}
+	if in.Employee != "" {
+		e, err := visibleEmployee(s.Access, m, in.Employee)
+		if err != nil {
+			return nil, err
+		}
+		filter.Employee = e.ID
+	}
+	tasks, err := s.Tasks.List(s.Access.Principals(m), filter)
+	views := mapped(tasks, func(t task.Task) TaskView { return viewTask(s.Access, m, &t) })
+	return Answer(PageOf(views, in.Limit, func(v TaskView) string { return v.ID.String() }), err)
+}
+
+func (s Tasks) events(_ context.Context, m *people.Member, in *struct {
+	ByID
+	Limit int `query:"limit" default:"1000" minimum:"1" maximum:"1000"`
+	After int `query:"after" minimum:"0"`
+}) (*Body[Page[task.Entry]], error) {
+	entries, err := reading(s, m, in.ID, func() ([]task.Entry, error) { return s.Tasks.Entries(in.ID, in.After, in.Limit+1) })
+	return Answer(PageOf(entries, in.Limit, func(e task.Entry) string { return strconv.Itoa(e.Seq) }), err)
+}
+
+func (s Tasks) say(_ context.Context, m *people.Member, in *struct {
+	ByID
+	Body message
+}) (*Body[TaskView], error) {
+	text := strings.TrimSpace(in.Body.Text)
+	if text == "" {
+		return nil, fault.Invalid("text", "is empty")
+	}
+	if _, err := s.seen(m, in.ID); err != nil {
+		return nil, err
+	}
+	staged, err := s.stage(in.Body.Files)
+	if err != nil {
+		return nil, err
+	}
+	defer staged.Close()
+	return s.steer(m, in.ID, func(e *task.Edit) error {
+		names, err := staged.Attach(e, m.ID)
+		if err != nil {
+			return err
+		}
+		taken, err := s.Inbox.Reply(e, m.ID, text, names)
+		if !taken {
+			e.Say(m.ID, text, names)
+		}
+		return err
+	})
+}
+
+func (s Tasks) share(_ context.Context, m *people.Member, in *struct {
+	ByID
+	Body share
+}) (*Body[TaskView], error) {
+	return s.steer(m, in.ID, func(e *task.Edit) error {
+		other := s.Access.Directory.Find(in.Body.Member)
+		if e.Requester != m.ID {
+			return fault.Forbidden("Only the member who asked for a task can share it.")
+		}
+		if !other.Present() {
+			return fault.Invalid("member", "is not an active member")
+		}
+		return s.Inbox.Share(e, m.ID, other.ID)
+	})
+}

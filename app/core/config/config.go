@@ -1,0 +1,157 @@
+// Package config gives a PocketBase collection a Go type, one validation, an audit trail and a copy in memory.
+//
+// The rules sit in record hooks, so an edit in the dashboard and a call of the API obey the same code.
+package config
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/pocketbase/pocketbase/core"
+
+	"deskhand/app/core/audit"
+	"deskhand/app/core/store"
+)
+
+// OnlyID is the id of the record in a collection that holds exactly one.
+const OnlyID = "onlyrecord00000"
+
+// Meta is embedded in every configuration type.
+type Meta struct {
+	ID      string `json:"id" readOnly:"true"`
+	Version string `json:"version" readOnly:"true" doc:"Send it as If-Match to refuse an edit when somebody else was first"`
+}
+
+// Change is one edit, inside its transaction. Old is nil for a creation and New for a deletion.
+type Change[T any] struct {
+	Tx       *store.Tx
+	Actor    string
+	Old, New *T
+	// Record is nil for a value that is kept outside a collection.
+	Record *core.Record
+}
+
+// Kind describes one type of configuration. T's JSON names are the collection's field names,
+// and its struct tags are validated as they are in the API.
+type Kind[T any] struct {
+	Collection string
+	// Noun names the kind in the audit log and in messages.
+	Noun string
+	// KeyField is the unique field that people address a value by. Without one, the collection holds a single record.
+	KeyField string
+	// Defaults fills what was left out and tidies what was typed.
+	Defaults func(*T)
+	// Check refuses an edit or a deletion.
+	Check func(Change[T]) error
+	// Summary gives the audit log the parts of a value that are not content.
+	Summary func(*T) string
+}
+
+// Base is what configuration is stored and audited with.
+type Base struct {
+	DB  *store.Store
+	Log *audit.Log
+	// Changed is told of each committed change, by the kind's noun.
+	Changed func(noun string)
+}
+
+// Set holds every value of a kind. Its values are shared: callers do not modify them.
+type Set[T any] struct {
+	Kind[T]
+	base      Base
+	followers []func(Change[T]) error
+	edits     atomic.Int64
+
+	mu    sync.RWMutex
+	byID  map[string]cached[T]
+	byKey map[string]*T
+}
+
+// cached remembers which edit it shows, since commits report back in any order. A deletion keeps a nil value.
+type cached[T any] struct {
+	value *T
+	key   string
+	edit  int64
+}
+
+// Bind loads a collection and holds its records to the kind's rules from now on.
+func Bind[T any](base Base, kind Kind[T]) (*Set[T], error) {
+	s := &Set[T]{Kind: kind, base: base, byID: map[string]cached[T]{}, byKey: map[string]*T{}}
+	records, err := base.DB.App().FindAllRecords(kind.Collection)
+	if err != nil {
+		return nil, err
+	}
+	for _, record := range records {
+		value, err := s.decode(record)
+		if err != nil {
+			return nil, err
+		}
+		s.remember(record.Id, cached[T]{value: value, key: s.keyOfRecord(record)})
+	}
+	s.bindHooks(base.DB.App())
+	return s, nil
+}
+
+// Follow runs fn inside the transaction of every change. It is called while wiring.
+func (s *Set[T]) Follow(fn func(Change[T]) error) { s.followers = append(s.followers, fn) }
+
+// ByID returns a value, or nil.
+func (s *Set[T]) ByID(id string) *T {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.byID[id].value
+}
+
+// ByKey returns a value, or nil.
+func (s *Set[T]) ByKey(key string) *T {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.byKey[key]
+}
+
+// Find returns the value with this key or this id, or nil.
+func (s *Set[T]) Find(keyOrID string) *T { return cmp.Or(s.ByID(keyOrID), s.ByKey(keyOrID)) }
+
+// Only returns the value of a single-record collection.
+func (s *Set[T]) Only() *T { return s.ByID(OnlyID) }
+
+// All returns every value, in the order of their keys.
+func (s *Set[T]) All() []*T {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	all := make([]*T, 0, len(s.byKey))
+	for _, key := range slices.Sorted(maps.Keys(s.byKey)) {
+		all = append(all, s.byKey[key])
+	}
+	return all
+}
+
+// KeyOf returns the key of one of the set's values.
+func (s *Set[T]) KeyOf(value *T) string {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.byID[MetaOf(value).ID].key
+}
+
+func (s *Set[T]) keyOfRecord(record *core.Record) string {
+	return record.GetString(cmp.Or(s.KeyField, core.FieldNameId))
+}
+
+func (s *Set[T]) remember(id string, next cached[T]) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	last := s.byID[id]
+	if last.edit > next.edit {
+		return
+	}
+	if s.byKey[last.key] == last.value {
+		delete(s.byKey, last.key)
+	}
+	s.byID[id] = next
+	if next.value != nil {
+		s.byKey[next.key] = next.value
+	}
+}

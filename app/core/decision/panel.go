@@ -1,0 +1,137 @@
+package decision
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"deskhand/app/core/task"
+)
+
+// Panel is who can decide, as of now.
+type Panel struct {
+	// Valid are the votes already cast that still count.
+	Valid []task.Vote
+	// Complete is set when those are enough.
+	Complete bool
+	// Short is set when too few people qualify.
+	Short bool
+	// Outsiders would qualify if the task were shared with them.
+	Outsiders []string
+
+	// seats maps each member with a say to the approvers whose say they have: themselves, then those they stand in for.
+	seats    map[string][]string
+	required []string
+	needed   int
+}
+
+// Panel works out who can decide. The approver is the rule's, else the requester. Where that leaves too few,
+// or after escalation, the manager and the team's maintainers join, and then the site's approvers.
+func (in *Inbox) Panel(t *task.Task, d *Decision) Panel {
+	p := Panel{seats: map[string][]string{}, needed: d.Needed}
+	qualified := func(id string) bool {
+		return in.Access.Directory.Members.ByID(id).Present() && (!d.Separation || id != t.Requester && !slices.Contains(t.Authors, id))
+	}
+	reads := func(id string) bool { return in.Access.Reads(in.Access.Directory.Members.ByID(id), &t.Scope) }
+
+	var approvers []string
+	for rank, tier := range in.tiers(t, d) {
+		if len(approvers) >= d.Needed && !d.Escalated {
+			break
+		}
+		for _, id := range tier() {
+			if !qualified(id) || slices.Contains(approvers, id) || slices.Contains(p.Outsiders, id) {
+				continue
+			}
+			// A named approver keeps their seat even when they cannot read the task: a rule is not dropped silently.
+			named := rank == 0 && len(d.Named) > 0
+			if named && !d.Escalated {
+				p.required = append(p.required, id)
+			}
+			if reads(id) {
+				p.seats[id] = []string{id}
+			} else {
+				p.Outsiders = append(p.Outsiders, id)
+			}
+			if named || reads(id) {
+				approvers = append(approvers, id)
+			}
+		}
+	}
+	today := in.Now().In(in.Site.Only().Location()).Format(time.DateOnly)
+	for _, id := range approvers {
+		if m := in.Access.Directory.Members.ByID(id); m.AwayUntil >= today && qualified(m.Deputy) && reads(m.Deputy) {
+			p.seats[m.Deputy] = append(p.seats[m.Deputy], id)
+		}
+	}
+	for _, vote := range d.Votes {
+		if slices.Contains(p.open(vote.Member), vote.Seat) {
+			p.Valid = append(p.Valid, vote)
+		}
+	}
+	p.Complete = len(p.Valid) >= d.Needed
+	p.Short = !p.Complete && !p.canComplete()
+	return p
+}
+
+func (in *Inbox) tiers(t *task.Task, d *Decision) []func() []string {
+	return []func() []string{
+		func() []string {
+			if len(d.Named) > 0 {
+				return d.Named
+			}
+			return []string{t.Requester}
+		},
+		func() []string {
+			e := in.Access.Employees.ByID(t.Employee)
+			if team := in.Access.Directory.Teams.ByID(e.Team); team != nil {
+				return append([]string{e.Manager}, team.Maintainers...)
+			}
+			return []string{e.Manager}
+		},
+		func() []string {
+			if listed := in.Site.Only().Approvers; len(listed) > 0 {
+				return listed
+			}
+			return in.Access.Directory.Admins()
+		},
+	}
+}
+
+// open lists the seats that a member could still fill, a named approver's first.
+func (p *Panel) open(member string) (seats []string) {
+	taken := func(seat string) bool {
+		return slices.ContainsFunc(p.Valid, func(v task.Vote) bool { return v.Seat == seat || v.Member == member })
+	}
+	missing := slices.DeleteFunc(slices.Clone(p.required), taken)
+	for _, seat := range p.seats[member] {
+		if slices.Contains(missing, seat) {
+			seats = slices.Insert(seats, 0, seat)
+		} else if !taken(seat) && len(p.Valid)+len(missing) < p.needed {
+			seats = append(seats, seat)
+		}
+	}
+	return seats
+}
+
+// canComplete lets everyone who can vote do so, and sees whether that is enough.
+func (p Panel) canComplete() bool {
+	p.Valid = slices.Clone(p.Valid)
+	for _, member := range slices.Sorted(maps.Keys(p.seats)) {
+		if seats := p.open(member); len(seats) > 0 {
+			p.Valid = append(p.Valid, task.Vote{Member: member, Seat: seats[0]})
+		}
+	}
+	return len(p.Valid) >= p.needed
+}
+
+// HasSay reports whether a member may reject or otherwise settle the decision.
+func (p *Panel) HasSay(member string) bool { return len(p.seats[member]) > 0 }
+
+// CanVote reports whether a member's approval is still wanted.
+func (p *Panel) CanVote(member string) bool { return len(p.open(member)) > 0 }
+
+// Voters lists the members whose approval is still wanted.
+func (p *Panel) Voters() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.seats)), func(member string) bool { return !p.CanVote(member) })
+}

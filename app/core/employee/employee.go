@@ -1,0 +1,130 @@
+// Package employee holds the digital employees.
+//
+// A team's employees are records, which admins can edit in the dashboard. A private one is hidden
+// from admins too, so it is a row of a plain table. Both pass the same validation and audit.
+package employee
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"deskhand/app/core/authority"
+	"deskhand/app/core/config"
+	"deskhand/app/core/fault"
+	"deskhand/app/core/people"
+	"deskhand/app/core/store"
+)
+
+// The kinds of access.
+const (
+	Private = "private"
+	Team    = "team"
+)
+
+// Employee is an AI worker.
+type Employee struct {
+	config.Meta
+	Slug         string           `json:"slug" readOnly:"true" pattern:"^[a-z0-9][a-z0-9-]{0,79}$"`
+	Name         string           `json:"name" minLength:"1" maxLength:"100"`
+	Description  string           `json:"description" maxLength:"500"`
+	Instructions string           `json:"instructions" maxLength:"50000"`
+	Access       string           `json:"access" enum:"private,team" doc:"Fixed at hire. By default team when a team is named, else private"`
+	Team         string           `json:"team" doc:"The team's id; its slug is accepted too. Fixed at hire"`
+	Manager      string           `json:"manager" doc:"A member's id; the hirer by default"`
+	Level        authority.Level  `json:"level" enum:"intern,regular,senior"`
+	Role         string           `json:"role" maxLength:"100" doc:"The starting role, kept as hiring history"`
+	Rules        []authority.Rule `json:"rules" maxItems:"200"`
+	Disabled     []string         `json:"disabled_groups" maxItems:"100" doc:"The tool groups that are off"`
+	Model        string           `json:"model" maxLength:"64" doc:"The model connection; empty means default. Only admins choose it"`
+	Shadow       bool             `json:"shadow" doc:"Changing calls are recorded and simulated, never run"`
+	Paused       bool             `json:"paused"`
+}
+
+// Roster holds every employee.
+type Roster struct {
+	*config.Set[Employee]
+	db        *store.Store
+	directory *people.Directory
+}
+
+// Load binds the employees.
+func Load(base config.Base, directory *people.Directory) (r *Roster, err error) {
+	r = &Roster{db: base.DB, directory: directory}
+	r.Set, err = config.Bind(base, config.Kind[Employee]{
+		Collection: "employees", Noun: "employee", KeyField: "slug", Defaults: r.defaults, Check: r.check,
+		Summary: func(e *Employee) string {
+			return fmt.Sprintf("level=%s rules=%d shadow=%t paused=%t", e.Level, len(e.Rules), e.Shadow, e.Paused)
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	directory.Teams.Follow(r.keepTeamsInUse)
+	return r, r.loadPrivate()
+}
+
+func (r *Roster) defaults(e *Employee) {
+	e.Name = strings.TrimSpace(e.Name)
+	e.Level = cmp.Or(e.Level, authority.Intern)
+	if team := r.directory.Teams.Find(e.Team); team != nil {
+		e.Team = team.ID
+	}
+	if e.Access == "" && e.Team == "" {
+		e.Access = Private
+	}
+	e.Access = cmp.Or(e.Access, Team)
+}
+
+func (r *Roster) check(c config.Change[Employee]) error {
+	e := c.New
+	if e == nil {
+		return fault.Forbidden("Its tasks name this employee, so pause it instead of deleting it.")
+	}
+	old := cmp.Or(c.Old, &Employee{Slug: e.Slug, Access: e.Access, Team: e.Team, Role: e.Role})
+	switch {
+	case e.Access == Team && r.directory.Teams.ByID(e.Team) == nil:
+		return fault.Invalid("team", "name one of the site's teams, or choose private access")
+	case e.Access == Private && e.Team != "":
+		return fault.Invalid("team", "a private employee has no team")
+	case e.Access != old.Access || e.Access == Private && c.Record != nil:
+		return fault.Invalid("access", "is fixed at hire, and a private employee is hired in the web UI")
+	case e.Team != old.Team:
+		return fault.Invalid("team", "is fixed at hire")
+	case e.Slug != old.Slug || c.Old == nil && r.ByKey(e.Slug) != nil:
+		return fault.Invalid("slug", "must be new, and is fixed at hire")
+	case e.Role != old.Role:
+		return fault.Invalid("role", "is fixed at hire")
+	case e.Manager != old.Manager && !r.directory.Members.ByID(e.Manager).Present(), e.Manager == "":
+		return fault.Invalid("manager", "must be an active member")
+	case e.Access == Private && e.Manager != cmp.Or(old.Manager, c.Actor):
+		return fault.Invalid("manager", "a private employee stays with whoever hired it")
+	case e.Model != old.Model && !r.directory.Members.ByID(c.Actor).Administers():
+		return fault.Forbidden("Only an admin chooses an employee's model.")
+	}
+	return r.checkRules(e.Rules)
+}
+
+func (r *Roster) checkRules(rules []authority.Rule) error {
+	for i, rule := range rules {
+		err := rule.Check()
+		if approver := r.directory.Find(rule.Approver); approver != nil {
+			rules[i].Approver = approver.ID
+		} else if rule.Approver != "" {
+			err = fault.Invalid("approver", "is not a member")
+		}
+		if err != nil {
+			return fault.Within(fmt.Sprintf("rules[%d]", i), err)
+		}
+	}
+	return nil
+}
+
+func (r *Roster) keepTeamsInUse(c config.Change[people.Team]) error {
+	for _, e := range r.All() {
+		if c.New == nil && e.Team == c.Old.ID {
+			return fault.Conflict("This team has employees, so it cannot be deleted.")
+		}
+	}
+	return nil
+}

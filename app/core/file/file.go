@@ -1,0 +1,160 @@
+// Package file keeps the files of tasks. Saving under a name that exists adds a version; nothing is overwritten.
+package file
+
+import (
+	"cmp"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"deskhand/app/core/audit"
+	"deskhand/app/core/fault"
+	"deskhand/app/core/store"
+	"deskhand/app/core/task"
+)
+
+// MaxBytes is the size limit of one file.
+const MaxBytes = 64 << 20
+
+// File is one version of a task's file.
+type File struct {
+	Name    string    `json:"name"`
+	Version int       `json:"version"`
+	Size    int64     `json:"size"`
+	SHA256  string    `json:"sha256"`
+	Author  string    `json:"author" doc:"A member's or the employee's id"`
+	Created time.Time `json:"created"`
+	blob    string
+}
+
+const columns = `name, version, size, sha256, author, created, blob`
+
+func fields(f *File) []any {
+	return []any{&f.Name, &f.Version, &f.Size, &f.SHA256, &f.Author, store.Millis{To: &f.Created}, &f.blob}
+}
+
+// Files stores content on disk under random names, and the rest in the database.
+type Files struct {
+	db  *store.Store
+	dir string
+}
+
+// New keeps files under dir.
+func New(db *store.Store, dir string) *Files { return &Files{db: db, dir: dir} }
+
+func (s *Files) path(f *File) string { return filepath.Join(s.dir, f.blob[:2], f.blob) }
+
+// CleanName returns the spelling that a name is stored under, or says why it cannot be a file's name.
+func CleanName(name string) (string, error) {
+	name = norm.NFC.String(strings.TrimSpace(name))
+	hidden := func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+	switch {
+	case strings.Trim(name, ".") == "":
+		return "", fault.Invalid("name", "a file needs a name")
+	case len(name) > 255:
+		return "", fault.Invalid("name", "can be at most 255 bytes long")
+	case strings.ContainsAny(name, `/\`) || strings.ContainsFunc(name, hidden):
+		return "", fault.Invalid("name", "must be a plain name, with no folders or control characters")
+	}
+	return name, nil
+}
+
+// Content is a file's name and bytes.
+type Content struct {
+	Name string
+	Data []byte
+}
+
+// Staged is files that are on disk and belong to no task yet.
+type Staged struct {
+	store    *Files
+	files    []*File
+	attached bool
+}
+
+// Stage syncs content to disk, which must happen before the rows that point to it commit. Call Close afterwards.
+func (s *Files) Stage(contents ...Content) (*Staged, error) {
+	staged := &Staged{store: s}
+	for _, content := range contents {
+		if err := staged.add(content); err != nil {
+			staged.Close()
+			return nil, err
+		}
+	}
+	return staged, nil
+}
+
+// Check refuses content that cannot be a file.
+func (c Content) Check() (name string, err error) {
+	if len(c.Data) > MaxBytes {
+		return "", fault.TooLarge("content_base64", "a file can be at most %d MB", MaxBytes>>20)
+	}
+	return CleanName(c.Name)
+}
+
+func (s *Staged) add(content Content) error {
+	name, err := content.Check()
+	if err != nil {
+		return err
+	}
+	if err := s.store.db.Reserve.Room(len(content.Data)); err != nil {
+		return err
+	}
+	sum := sha256.Sum256(content.Data)
+	f := &File{Name: name, Size: int64(len(content.Data)), SHA256: hex.EncodeToString(sum[:]), blob: rand.Text()}
+	s.files = append(s.files, f)
+	return store.WriteFile(s.store.path(f), content.Data)
+}
+
+// Attach makes the files the newest versions of their names in a task, and returns the names.
+func (s *Staged) Attach(e *task.Edit, author string) (names []string, err error) {
+	for _, f := range s.files {
+		err := e.Tx.Exec(`INSERT INTO files (task, `+columns+`)
+			SELECT ?1, ?2, coalesce(max(version), 0) + 1, ?3, ?4, ?5, ?6, ?7 FROM files WHERE task = ?1 AND name = ?2`,
+			e.ID, f.Name, f.Size, f.SHA256, author, e.Updated.UnixMilli(), f.blob)
+		if err != nil {
+			return nil, err
+		}
+		if err := e.Audit(audit.Entry{Actor: author, Action: "file.saved", Digest: audit.Digest(e.Salt, []byte(f.SHA256+f.Name))}); err != nil {
+			return nil, err
+		}
+		names = append(names, f.Name)
+	}
+	e.Tx.OnCommit(func() { s.attached = true })
+	return names, nil
+}
+
+// Close removes the files from disk unless they were attached.
+func (s *Staged) Close() {
+	for _, f := range s.files {
+		if !s.attached {
+			_ = os.Remove(s.store.path(f)) // no row points to it, so a leftover only takes space
+		}
+	}
+}
+
+// List returns the newest version of each of a task's files.
+func (s *Files) List(id store.ID) ([]File, error) {
+	return store.All(s.db, fields, `SELECT `+columns+` FROM files f WHERE task = ?1
+		AND version = (SELECT max(version) FROM files WHERE task = ?1 AND name = f.name) ORDER BY name`, id)
+}
+
+// ErrNoSuchFile is the answer for a name or version that the task does not have.
+var ErrNoSuchFile = fault.NotFound("file")
+
+// Read returns one version's bytes; version 0 is the newest.
+func (s *Files) Read(id store.ID, name string, version int) ([]byte, error) {
+	f, err := store.One(s.db, fields, `SELECT `+columns+` FROM files WHERE task = ? AND name = ? AND ? IN (0, version)
+		ORDER BY version DESC LIMIT 1`, id, norm.NFC.String(strings.TrimSpace(name)), version)
+	if f == nil {
+		return nil, cmp.Or(err, ErrNoSuchFile)
+	}
+	return os.ReadFile(s.path(f))
+}

@@ -1,0 +1,68 @@
+package formula
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+type tokenKind int
+
+const (
+	end tokenKind = iota
+	numeral
+	quoted
+	word
+	symbol
+)
+
+type token struct {
+	kind   tokenKind
+	text   string
+	column int
+}
+
+// The groups of tokenPattern are in the order of the token kinds.
+var (
+	tokenPattern = regexp.MustCompile(`^(?:((?:\d+(?:\.\d+)?|\.\d+)(?:[eE][+-]?\d+)?)` +
+		`|("(?:[^"\\]|\\["'\\nt])*"|'(?:[^'\\]|\\["'\\nt])*')` +
+		`|([\pL_][\pL\pN_]*)` +
+		`|(\*\*|[<>=!]=|[-+*/<>()\[\],]))`)
+	unescape = strings.NewReplacer(`\"`, `"`, `\'`, `'`, `\\`, `\`, `\n`, "\n", `\t`, "\t")
+)
+
+func scan(source string) ([]token, error) {
+	var tokens []token
+	for rest := source; ; {
+		rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
+		column := utf8.RuneCountInString(source[:len(source)-len(rest)]) + 1
+		if rest == "" {
+			return append(tokens, token{kind: end, column: column}), nil
+		}
+		match := tokenPattern.FindStringSubmatch(rest)
+		if match == nil {
+			return nil, fmt.Errorf("%s at character %d", describeStray(rest), column)
+		}
+		kind := numeral
+		for match[kind] == "" {
+			kind++
+		}
+		tokens = append(tokens, token{kind, match[0], column})
+		rest = rest[len(match[0]):]
+	}
+}
+
+func describeStray(rest string) string {
+	switch first, _ := utf8.DecodeRuneInString(rest); first {
+	case '=':
+		return "write == to compare, not ="
+	case '"', '\'':
+		return "a text is not closed, or has an unknown escape,"
+	case '“', '”', '‘', '’':
+		return "use straight quotes, not curly ones,"
+	default:
+		return fmt.Sprintf("unexpected %q", first)
+	}
+}

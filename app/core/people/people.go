@@ -1,0 +1,81 @@
+// Package people holds the site's members and teams.
+package people
+
+import (
+	"slices"
+	"strings"
+
+	"deskhand/app/core/config"
+)
+
+// Role is what a member may do across the site.
+type Role string
+
+// The roles.
+const (
+	Owner       Role = "owner"
+	Admin       Role = "admin"
+	Operator    Role = "operator"
+	Auditor     Role = "auditor"
+	PeopleAdmin Role = "people_admin"
+	Ordinary    Role = "member"
+)
+
+// Member is a person who signs in.
+type Member struct {
+	config.Meta
+	Email     string `json:"email" maxLength:"255"`
+	Name      string `json:"name" minLength:"1" maxLength:"200"`
+	Role      Role   `json:"role" enum:"owner,admin,operator,auditor,people_admin,member"`
+	Active    bool   `json:"active"`
+	Language  string `json:"language" enum:",en,pt-BR" doc:"Empty means the site's"`
+	Deputy    string `json:"deputy" doc:"Id of the member who may decide in this one's place while they are away"`
+	AwayUntil string `json:"away_until" doc:"The last day away, as YYYY-MM-DD in the site's time zone"`
+}
+
+// Is reports whether the member is active and has one of the roles. A nil member has none.
+func (m *Member) Is(roles ...Role) bool { return m.Present() && slices.Contains(roles, m.Role) }
+
+// Present reports whether the member exists and is active.
+func (m *Member) Present() bool { return m != nil && m.Active }
+
+// Administers reports whether the member is an active owner or admin.
+func (m *Member) Administers() bool { return m.Is(Owner, Admin) }
+
+// Directory finds members and teams.
+type Directory struct {
+	Members *config.Set[Member]
+	Teams   *config.Set[Team]
+}
+
+// Load binds the members and teams.
+func Load(base config.Base) (d *Directory, err error) {
+	d = &Directory{}
+	d.Members, err = config.Bind(base, config.Kind[Member]{
+		Collection: "users", Noun: "member", KeyField: "email", Defaults: memberDefaults, Check: d.checkMember, Summary: memberSummary,
+	})
+	if err != nil {
+		return nil, err
+	}
+	d.Members.Follow(mirrorSuperuser)
+	d.Teams, err = config.Bind(base, config.Kind[Team]{
+		Collection: "teams", Noun: "team", KeyField: "slug", Defaults: teamDefaults, Summary: teamSummary,
+	})
+	return d, err
+}
+
+// NormalEmail is the spelling that an address is stored and looked up in.
+func NormalEmail(address string) string { return strings.ToLower(strings.TrimSpace(address)) }
+
+// Find returns the member with this id or e-mail address, or nil.
+func (d *Directory) Find(idOrEmail string) *Member { return d.Members.Find(NormalEmail(idOrEmail)) }
+
+// Admins returns the ids of the active owners and admins.
+func (d *Directory) Admins() (ids []string) {
+	for _, m := range d.Members.All() {
+		if m.Administers() {
+			ids = append(ids, m.ID)
+		}
+	}
+	return ids
+}

@@ -1,0 +1,120 @@
+package task
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+
+	"deskhand/app/core/authority"
+	"deskhand/app/core/llm"
+	"deskhand/app/core/store"
+)
+
+// Kind is what a journal entry records.
+type Kind string
+
+// The kinds of entry.
+const (
+	Message    Kind = "message"    // a person wrote
+	Turn       Kind = "turn"       // the model answered or asked for calls
+	Correction Kind = "correction" // the model was told to try its turn again
+	Asked      Kind = "asked"      // a decision opened
+	Decided    Kind = "decided"    // and closed
+	Intent     Kind = "intent"     // a write is about to be sent
+	Unsent     Kind = "unsent"     // a call did not leave, and will be tried again
+	Result     Kind = "result"     // a call is over
+	Compaction Kind = "compaction" // old turns left the model's context
+	Round      Kind = "round"      // a round used all its steps
+	Shared     Kind = "shared"     // the requester shared the task
+	Ended      Kind = "ended"      // the task is done, failed or stopped
+)
+
+// Outcome is how a call ended.
+type Outcome string
+
+// The outcomes.
+const (
+	OK        Outcome = "ok"
+	Errored   Outcome = "error"
+	Invalid   Outcome = "invalid"
+	Denied    Outcome = "denied"
+	Rejected  Outcome = "rejected"
+	Cancelled Outcome = "cancelled"
+	Simulated Outcome = "simulated"
+)
+
+// The choices that close a decision.
+const (
+	Approve     = "approve"
+	EditCall    = "edit"
+	Reject      = "reject"
+	Instruct    = "instruct"
+	Answer      = "answer"
+	Happened    = "happened"
+	NotHappened = "not_happened"
+	Accept      = "accept"
+	SendBack    = "send_back"
+)
+
+// Ref names a call by its position: its turn's place in the journal, and its own in the turn.
+type Ref struct {
+	Turn  int `json:"turn"`
+	Index int `json:"index"`
+}
+
+// Effect is what a call would do, in full.
+type Effect struct {
+	Action     authority.Action `json:"action_type"`
+	Connection string           `json:"connection,omitempty" doc:"The host that it goes to"`
+	Target     string           `json:"target,omitempty"`
+	Content    json.RawMessage  `json:"content,omitzero" doc:"Exactly what is sent"`
+	// Binding is a digest of whatever else shapes the call, such as its headers.
+	Binding string         `json:"binding,omitempty"`
+	Minimum authority.Mode `json:"minimum_mode,omitempty"`
+}
+
+// Vote is one person's approval of one digest.
+type Vote struct {
+	Member string `json:"member"`
+	// Seat is the approver whose say it is: the member, or whoever they stand in for.
+	Seat string    `json:"seat"`
+	Note string    `json:"note,omitempty"`
+	At   time.Time `json:"at"`
+}
+
+// Entry is one event of a task. Which fields it has depends on its kind.
+type Entry struct {
+	Seq   int       `json:"seq" doc:"Place in the journal, from 1"`
+	At    time.Time `json:"at"`
+	Kind  Kind      `json:"kind" enum:"message,turn,correction,asked,decided,intent,unsent,result,compaction,round,shared,ended"`
+	Actor string    `json:"actor,omitempty" doc:"The member's id, when a person did it"`
+	Text  string    `json:"text,omitempty"`
+	Files []string  `json:"files,omitempty"`
+
+	Calls []llm.Call `json:"calls,omitempty"`
+	Model string     `json:"model,omitempty" doc:"Empty for a turn that no model made"`
+	// Through is the last entry that a turn's model saw, or that a compaction replaces.
+	Through int   `json:"through,omitzero"`
+	Usage   Usage `json:"usage,omitzero"`
+
+	Call      Ref             `json:"call,omitzero"`
+	Tool      string          `json:"tool,omitempty"`
+	Arguments json.RawMessage `json:"arguments,omitzero" doc:"A person's edit of the call"`
+	Effect    *Effect         `json:"effect,omitzero"`
+	Digest    string          `json:"digest,omitempty"`
+	Outcome   Outcome         `json:"outcome,omitempty" enum:"ok,error,invalid,denied,rejected,cancelled,simulated"`
+
+	Decision  store.ID `json:"decision,omitzero"`
+	Choice    string   `json:"choice,omitempty"`
+	Votes     []Vote   `json:"votes,omitempty"`
+	Escalated bool     `json:"escalated,omitzero"`
+	Status    Status   `json:"status,omitempty"`
+}
+
+// Said is a person's words with the names of the files that came with them.
+func (entry *Entry) Said() string {
+	if len(entry.Files) == 0 {
+		return entry.Text
+	}
+	return entry.Text + "\n\nAttached files: " + strings.Join(entry.Files, ", ")
+}

@@ -1,0 +1,184 @@
+package task
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"deskhand/app/core/llm"
+	"deskhand/app/core/store"
+)
+
+// ErrInterrupted means that the task is no longer running, so its worker must let go of it.
+var ErrInterrupted = errors.New("the task was stopped")
+
+// Journal is a task and its entries, as the one goroutine that works on it sees them.
+type Journal struct {
+	Task     *Task
+	Entries  []Entry
+	tasks    *Tasks
+	revision int64
+}
+
+// Open loads a task to work on.
+func (s *Tasks) Open(id store.ID) (j *Journal, err error) {
+	j = &Journal{tasks: s, revision: -1}
+	if j.Task, err = s.Get(id); err == nil {
+		j.Entries, err = entries(s.db, id, 0, j.Task.Entries)
+	}
+	return j, err
+}
+
+// Entries returns a page of a task's journal, oldest first.
+func (s *Tasks) Entries(id store.ID, after, limit int) ([]Entry, error) {
+	return entries(s.db, id, after, limit)
+}
+
+func entries(q store.Querier, id store.ID, after, limit int) ([]Entry, error) {
+	return store.All(q, func(e *Entry) []any { return []any{store.JSON{To: e}} },
+		`SELECT entry FROM journal WHERE task = ? AND seq > ? ORDER BY seq LIMIT ?`, id, after, limit)
+}
+
+// Commit edits the task if it is still running.
+func (j *Journal) Commit(fn func(*Edit) error) error {
+	return j.CommitAlways(func(e *Edit) error {
+		if e.Status != Running {
+			return ErrInterrupted
+		}
+		return fn(e)
+	})
+}
+
+// Add appends one entry if the task is still running.
+func (j *Journal) Add(entry Entry) error {
+	return j.Commit(func(e *Edit) error {
+		e.Append(entry)
+		return nil
+	})
+}
+
+// CommitAlways edits the task even if it was stopped meanwhile, as the outcome of a write must.
+// What people added since the last commit joins Entries.
+func (j *Journal) CommitAlways(fn func(*Edit) error) error {
+	var edit *Edit
+	var revision int64
+	err := j.tasks.db.Write(func(tx *store.Tx) (err error) {
+		current := *j.Task
+		edit = &Edit{Tx: tx, Task: &current, tasks: j.tasks}
+		if revision, err = store.Value[int64](tx, `SELECT revision FROM tasks WHERE id = ?`, current.ID); err != nil {
+			return err
+		}
+		if revision != j.revision {
+			if edit.Task, err = get(tx, current.ID); err != nil {
+				return err
+			}
+			if edit.Missed, err = entries(tx, current.ID, len(j.Entries), math.MaxInt32); err != nil {
+				return err
+			}
+		}
+		return edit.run(fn)
+	})
+	if err != nil {
+		return err
+	}
+	if j.revision = revision; edit.stateChanged {
+		j.revision++
+	}
+	j.Task, j.Entries = edit.Task, append(append(j.Entries, edit.Missed...), edit.added...)
+	return nil
+}
+
+// LastTurn returns the latest turn, or nil.
+func (j *Journal) LastTurn() *Entry {
+	for i := range slices.Backward(j.Entries) {
+		if j.Entries[i].Kind == Turn {
+			return &j.Entries[i]
+		}
+	}
+	return nil
+}
+
+// SinceMessage returns the entries after the last thing that a person told the employee to do.
+func (j *Journal) SinceMessage() []Entry {
+	for i := range slices.Backward(j.Entries) {
+		if j.Entries[i].Instructs() {
+			return j.Entries[i+1:]
+		}
+	}
+	return j.Entries
+}
+
+// Instructs reports whether the entry gives the model a person's words to act on.
+func (entry *Entry) Instructs() bool {
+	return entry.Kind == Message || entry.Choice == Instruct || entry.Choice == Answer || entry.Choice == SendBack
+}
+
+// Instructors lists everyone who has told the employee what to do.
+func (j *Journal) Instructors() (members []string) {
+	for i := range j.Entries {
+		if entry := &j.Entries[i]; entry.Instructs() && !slices.Contains(members, entry.Actor) {
+			members = append(members, entry.Actor)
+		}
+	}
+	return members
+}
+
+// Step is the first call of the last turn that has no result, and how far it has come.
+type Step struct {
+	Ref
+	// Call has a person's arguments if they edited it.
+	llm.Call
+	Edited bool
+	// Decided is the last decision about it.
+	Decided *Entry
+	// Intent is set when the write may have been sent.
+	Intent *Entry
+	// Unsent counts the tries that did not leave.
+	Unsent int
+	// Cancelled is set after a stop, or the rejection of an earlier call of the turn.
+	Cancelled bool
+}
+
+// Pending returns the next call to deal with, or nil when it is the model's turn.
+func (j *Journal) Pending() *Step {
+	turn := j.LastTurn()
+	if turn == nil {
+		return nil
+	}
+	step := Step{Ref: Ref{Turn: turn.Seq}}
+	for i := turn.Seq; i < len(j.Entries); i++ {
+		step.follow(&j.Entries[i])
+	}
+	if step.Index >= len(turn.Calls) {
+		return nil
+	}
+	if step.Name = turn.Calls[step.Index].Name; !step.Edited {
+		step.Arguments = turn.Calls[step.Index].Arguments
+	}
+	return &step
+}
+
+func (s *Step) follow(entry *Entry) {
+	switch entry.Kind {
+	case Result:
+		*s = Step{Ref: Ref{Turn: s.Turn, Index: s.Index + 1}, Cancelled: s.Cancelled || entry.Outcome == Rejected}
+	case Ended:
+		s.Cancelled = true
+	case Asked:
+		// Asking again takes back an expiry. Asking whether a write happened does not take back a stop.
+		s.Cancelled = s.Cancelled && s.Intent != nil
+	case Intent:
+		s.Intent = entry
+	case Unsent:
+		s.Intent = nil
+		s.Unsent++
+	case Decided:
+		if s.Decided = entry; entry.Choice == NotHappened {
+			s.Intent = nil
+		}
+		if entry.Arguments != nil {
+			s.Arguments, s.Edited = entry.Arguments, true
+		}
+	default:
+	}
+}

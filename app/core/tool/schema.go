@@ -1,0 +1,44 @@
+package tool
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+var schemaTypes = []string{"", "string", "number", "integer", "boolean", "array", "object", "null"}
+
+// checkUsable refuses what resolves but would fail on every call: an unknown type, another draft,
+// and references, which model servers drop and which can loop without end.
+func checkUsable(s *jsonschema.Schema) error {
+	if s == nil {
+		return nil
+	}
+	if s.Ref != "" || s.DynamicRef != "" {
+		return errors.New("write each part out in place of $ref, which models are not shown")
+	}
+	if s.Schema != "" {
+		return errors.New("leave out $schema; draft 2020-12 applies")
+	}
+	for _, name := range append([]string{s.Type}, s.Types...) {
+		if !slices.Contains(schemaTypes, name) {
+			return fmt.Errorf("%q is not a type", name)
+		}
+	}
+	parts := slices.Concat(s.AllOf, s.AnyOf, s.OneOf, s.PrefixItems, s.ItemsArray, []*jsonschema.Schema{
+		s.Items, s.AdditionalItems, s.Contains, s.UnevaluatedItems, s.AdditionalProperties, s.PropertyNames,
+		s.UnevaluatedProperties, s.Not, s.If, s.Then, s.Else,
+	})
+	for _, named := range []map[string]*jsonschema.Schema{s.Properties, s.PatternProperties, s.DependentSchemas} {
+		parts = slices.AppendSeq(parts, maps.Values(named))
+	}
+	for _, part := range parts {
+		if err := checkUsable(part); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,176 @@
+// Package tool defines what an employee can do. A tool describes its effect and causes it;
+// whether it may is the gate's business, and only the gate holds the [Executor] that runs one.
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"deskhand/app/core/authority"
+	"deskhand/app/core/fault"
+	"deskhand/app/core/file"
+	"deskhand/app/core/label"
+	"deskhand/app/core/llm"
+	"deskhand/app/core/task"
+)
+
+// Call is the setting of one use of a tool.
+type Call struct {
+	Task *task.Task
+	// Key is the same each time that this call, with this effect, is tried.
+	Key string
+	// Room is how many bytes of result the model's window can take.
+	Room int
+}
+
+// Result is what a call produced.
+type Result struct {
+	Text string
+	// Failed marks an answer that says that nothing was done.
+	Failed bool
+	Label  label.Label
+	// Files are saved in the task together with the result.
+	Files []file.Content
+	// Question makes the task wait for a person, whose answer becomes the result.
+	Question string
+}
+
+// ErrNotSent wraps an error after which the call is known not to have left. It is tried again later.
+var ErrNotSent = errors.New("could not connect")
+
+// Definition declares a tool whose arguments are an A.
+//
+// A refusal from package fault is the model's mistake: it is told, and nothing has happened.
+// After any other error from a write's Run, the outcome is unknown.
+type Definition[A any] struct {
+	Name, Description, Group string
+	Action                   authority.Action
+	// Teams, when set, are the only teams whose employees and members may use the tool.
+	Teams []string
+	// Schema is derived from A when it is nil.
+	Schema json.RawMessage
+	// Describe gives the effect without causing it. By default the effect is the arguments.
+	Describe func(A) (task.Effect, error)
+	Run      func(context.Context, Call, A) (Result, error)
+	// Reconcile reports whether the call with this key is known to have happened.
+	Reconcile func(context.Context, Call, A) (bool, error)
+}
+
+// Tool is a definition that is ready for the gate.
+type Tool struct {
+	llm.Spec
+	Group  string
+	Action authority.Action
+	Teams  []string
+
+	schema    *jsonschema.Resolved
+	describe  func([]byte) (task.Effect, error)
+	run       func(context.Context, Call, []byte) (Result, error)
+	reconcile func(context.Context, Call, []byte) (bool, error)
+}
+
+// New checks a definition's schema and makes the tool.
+func New[A any](d Definition[A]) (t *Tool, err error) {
+	if d.Schema == nil {
+		if d.Schema, err = derive[A](); err != nil {
+			return nil, err
+		}
+	}
+	t = &Tool{Spec: llm.Spec{Name: d.Name, Description: d.Description, Parameters: d.Schema}, Group: d.Group, Action: d.Action, Teams: d.Teams}
+	if t.schema, err = resolve(d.Schema); err != nil {
+		return nil, fault.Invalid("parameters", "is not a usable JSON schema: %v", err)
+	}
+	t.describe = func(raw []byte) (task.Effect, error) {
+		arguments, err := decode[A](raw)
+		if err != nil || d.Describe == nil {
+			return task.Effect{Content: raw}, err
+		}
+		return d.Describe(arguments)
+	}
+	t.run = withArguments(d.Run)
+	if d.Reconcile != nil {
+		t.reconcile = withArguments(d.Reconcile)
+	}
+	return t, nil
+}
+
+func withArguments[A, R any](fn func(context.Context, Call, A) (R, error)) func(context.Context, Call, []byte) (R, error) {
+	return func(ctx context.Context, call Call, raw []byte) (result R, err error) {
+		arguments, err := decode[A](raw)
+		if err != nil {
+			return result, err
+		}
+		return fn(ctx, call, arguments)
+	}
+}
+
+func decode[A any](raw []byte) (arguments A, err error) {
+	if err := json.Unmarshal(raw, &arguments); err != nil {
+		return arguments, fault.Invalid("arguments", "%v", err)
+	}
+	return arguments, nil
+}
+
+func derive[A any]() (json.RawMessage, error) {
+	schema, err := jsonschema.For[A](nil)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(schema)
+}
+
+// resolve has no loader, so a schema cannot refer to a file or a URL.
+func resolve(raw []byte) (*jsonschema.Resolved, error) {
+	var schema jsonschema.Schema
+	if err := json.Unmarshal(raw, &schema); err != nil {
+		return nil, err
+	}
+	if schema.Type != "object" {
+		return nil, errors.New(`its type must be "object"`)
+	}
+	resolved, err := schema.Resolve(nil)
+	if err == nil {
+		err = checkUsable(&schema)
+	}
+	return resolved, err
+}
+
+// Describe checks arguments against the schema and gives their effect.
+func (t *Tool) Describe(arguments []byte) (task.Effect, error) {
+	if err := t.validate(arguments); err != nil {
+		return task.Effect{}, err
+	}
+	effect, err := t.describe(arguments)
+	if effect.Action == "" {
+		effect.Action = t.Action
+	}
+	return effect, err
+}
+
+// Executor is the power to run tools. There is one, and the gate has it.
+type Executor interface {
+	Run(ctx context.Context, t *Tool, call Call, arguments []byte) (Result, error)
+	Reconcile(ctx context.Context, t *Tool, call Call, arguments []byte) (bool, error)
+}
+
+type executor struct{}
+
+func (executor) Run(ctx context.Context, t *Tool, call Call, arguments []byte) (result Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the tool %s panicked: %v", t.Name, cause)
+		}
+	}()
+	return t.run(ctx, call, arguments)
+}
+
+func (executor) Reconcile(ctx context.Context, t *Tool, call Call, arguments []byte) (bool, error) {
+	if t.reconcile == nil {
+		return false, nil
+	}
+	return t.reconcile(ctx, call, arguments)
+}

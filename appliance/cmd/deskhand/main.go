@@ -1,0 +1,68 @@
+// Command deskhand runs a Deskhand site and looks after it.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"deskhand/appliance"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	if err := root().ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "deskhand:", err)
+		os.Exit(1)
+	}
+}
+
+func root() *cobra.Command {
+	command := &cobra.Command{
+		Use: "deskhand", Short: "Digital employees that run on your own machine", Version: appliance.Version,
+		SilenceUsage: true, SilenceErrors: true, CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+	}
+	command.SetOut(os.Stdout)
+	user, _ := os.UserHomeDir() // without one, the default is under the working folder
+	home := new(appliance.Home)
+	command.PersistentFlags().StringVar((*string)(home), "home", cmp.Or(os.Getenv("DESKHAND_HOME"), filepath.Join(user, ".deskhand")),
+		"the folder that holds the site (or DESKHAND_HOME)")
+	command.AddCommand(serve(home), auditCommands(home), modelCommands(), openAPI())
+	return command
+}
+
+// group is a command that only holds others, and fails for a name that is not one of them.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	command := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() }}
+	command.AddCommand(commands...)
+	return command
+}
+
+func openAPI() *cobra.Command {
+	return &cobra.Command{
+		Use: "openapi", Short: "Print the API's description", Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) (err error) {
+			scratch, err := os.MkdirTemp("", "deskhand-")
+			if err != nil {
+				return err
+			}
+			defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+			site, err := appliance.Open(appliance.Home(scratch), time.Now)
+			if err != nil {
+				return err
+			}
+			description, err := site.API.Description()
+			command.Println(string(description))
+			return errors.Join(err, site.Close())
+		},
+	}
+}

@@ -1,0 +1,199 @@
+// Package gate is the one path of a tool call. It fails closed, and what runs is exactly what was approved, once.
+//
+// The gate keeps nothing in memory: each pass reads how far a call has come from the journal and takes it
+// one commit further, so a restart at any point goes on from there.
+package gate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"deskhand/app/core/access"
+	"deskhand/app/core/audit"
+	"deskhand/app/core/authority"
+	"deskhand/app/core/config"
+	"deskhand/app/core/decision"
+	"deskhand/app/core/egress"
+	"deskhand/app/core/fault"
+	"deskhand/app/core/file"
+	"deskhand/app/core/notify"
+	"deskhand/app/core/site"
+	"deskhand/app/core/task"
+	"deskhand/app/core/timer"
+	"deskhand/app/core/tool"
+)
+
+// The kinds of decision that the gate opens.
+const (
+	approval       = "approval"
+	question       = "question"
+	unknownOutcome = "unknown_outcome"
+)
+
+// Gate checks and runs calls.
+type Gate struct {
+	Tools    *tool.Registry
+	Executor tool.Executor
+	Access   access.Checker
+	Site     *site.Settings
+	Floor    *config.Set[authority.Floor]
+	Egress   *egress.Guard
+	Tasks    *task.Tasks
+	Files    *file.Files
+	Inbox    *decision.Inbox
+	Notices  notify.Notices
+	Timers   *timer.Timers
+}
+
+// Register adds the gate's decisions and timers.
+func Register(g *Gate) {
+	g.Inbox.AddKind(decision.Kind{Name: approval, Choices: []string{task.Approve, task.EditCall, task.Reject, task.Instruct}, Edit: g.checkEdit})
+	g.Inbox.AddKind(decision.Kind{Name: question, Choices: []string{task.Answer, task.Reject}, Reply: task.Answer})
+	g.Inbox.AddKind(decision.Kind{Name: unknownOutcome, Choices: []string{task.Happened, task.NotHappened}, OutlivesStop: true})
+	g.Timers.Handle(retryTimer, g.retry)
+}
+
+// Hold says why an employee may do nothing just now, or is empty.
+func (g *Gate) Hold(employee string) string {
+	if g.Site.Only().Stopped {
+		return task.StopAll
+	}
+	if g.Access.Employees.ByID(employee).Paused {
+		return task.Paused
+	}
+	return ""
+}
+
+// Admit refuses a task whose requester can no longer give the employee work.
+func (g *Gate) Admit(t *task.Task) error {
+	if !g.Access.Uses(g.Access.Directory.Members.ByID(t.Requester), g.Access.Employees.ByID(t.Employee)) {
+		return fault.Forbidden("The member who asked for this work no longer has access to the employee.")
+	}
+	return nil
+}
+
+// Usable lists the tools that a task may call now.
+func (g *Gate) Usable(j *task.Journal) []*tool.Tool {
+	return g.Tools.For(g.Access.Employees.ByID(j.Task.Employee), j.Instructors())
+}
+
+// passage is one call on its way through the gate.
+type passage struct {
+	*Gate
+	journal *task.Journal
+	step    *task.Step
+	room    int
+
+	tool      *tool.Tool
+	arguments []byte
+	wish      bool
+	effect    *task.Effect
+	digest    string
+}
+
+// Pass takes a pending call one commit further: to its result, to a wait, or to being tried again.
+// room is how many bytes of result the model can take.
+func (g *Gate) Pass(ctx context.Context, j *task.Journal, step *task.Step, room int) error {
+	p := &passage{Gate: g, journal: j, step: step, room: room}
+	if step.Intent != nil {
+		return p.resolveDoubt(ctx)
+	}
+	if outcome, text := p.settledByPerson(); outcome != "" {
+		return j.Add(p.result(outcome, text))
+	}
+	usable := g.Usable(j)
+	if p.tool = tool.Named(usable, step.Name); p.tool == nil {
+		names := make([]string, len(usable))
+		for i, t := range usable {
+			names[i] = t.Name
+		}
+		return j.Add(p.result(task.Invalid, fmt.Sprintf("You have no tool named %.80q. Your tools: %s.", step.Name, strings.Join(names, ", "))))
+	}
+	if err := p.describe(j.Task, step.Arguments); err != nil {
+		if fault.Public(err) == nil {
+			return err
+		}
+		return j.Add(p.result(task.Invalid, fmt.Sprintf("Nothing was done. Correct this and call again: %v", err)))
+	}
+	return p.proceed(ctx)
+}
+
+func (p *passage) settledByPerson() (task.Outcome, string) {
+	if p.step.Cancelled {
+		return task.Cancelled, "Not done: the task was stopped, a request expired, or an earlier call was rejected."
+	}
+	if p.step.Decided == nil {
+		return "", ""
+	}
+	switch said := p.step.Decided.Said(); p.step.Decided.Choice {
+	case task.Reject:
+		return task.Rejected, strings.TrimSpace("Not done: a person said no. Do not try it again; say that it was not done. " + said)
+	case task.Instruct:
+		return task.Rejected, "Not done. A person tells you instead: " + said
+	case task.Answer:
+		return task.OK, said
+	}
+	return "", ""
+}
+
+// describe sets the call's arguments, effect and digest.
+func (p *passage) describe(t *task.Task, raw []byte) (err error) {
+	if p.arguments, p.wish, err = tool.Arguments(raw); err != nil {
+		return err
+	}
+	effect, err := p.tool.Describe(p.arguments)
+	if err != nil {
+		return err
+	}
+	p.effect = &effect
+	p.digest = audit.Digest(t.Salt, fmt.Appendf(nil, "%q", []string{
+		p.tool.Name, string(tool.Canonical(p.arguments)), string(effect.Action), effect.Connection, effect.Target,
+		string(tool.Canonical(effect.Content)), effect.Binding,
+	}))
+	return nil
+}
+
+func (g *Gate) checkEdit(t *task.Task, d *decision.Decision, arguments []byte) ([]byte, string, error) {
+	p := passage{tool: tool.Named(g.Tools.All(), d.Tool)}
+	if p.tool == nil {
+		return nil, "", fault.Conflict("The tool %s no longer exists.", d.Tool)
+	}
+	if err := p.describe(t, arguments); err != nil {
+		return nil, "", err
+	}
+	// The editor vouches for their own changes, not for a tool that changed while the decision waited.
+	shown := passage{tool: p.tool}
+	if err := shown.describe(t, d.Arguments); err != nil || shown.digest != d.Digest {
+		return nil, "", fault.Conflict("The tool changed after this was asked. Approve without edits to be asked afresh, or reject.")
+	}
+	return p.arguments, p.digest, nil
+}
+
+func (p *passage) entry(kind task.Kind) task.Entry {
+	return task.Entry{Kind: kind, Call: p.step.Ref, Tool: p.step.Name, Digest: p.digest}
+}
+
+func (p *passage) result(outcome task.Outcome, text string) task.Entry {
+	entry := p.entry(task.Result)
+	entry.Outcome, entry.Text, entry.Usage.Actions = outcome, text, 1
+	if p.effect != nil {
+		entry.Effect = &task.Effect{Action: p.effect.Action, Connection: p.effect.Connection, Target: p.effect.Target}
+	}
+	return entry
+}
+
+func (p *passage) card() decision.Card {
+	return decision.Card{Call: p.step.Ref, Tool: p.step.Name, Arguments: p.arguments, Effect: p.effect, Digest: p.digest}
+}
+
+func (p *passage) happenedBefore() bool {
+	return slices.ContainsFunc(p.journal.Entries, func(e task.Entry) bool {
+		return e.Kind == task.Result && e.Outcome == task.OK && e.Digest == p.digest
+	})
+}
+
+func (p *passage) rejectedBefore() bool {
+	return slices.ContainsFunc(p.journal.SinceMessage(), func(e task.Entry) bool { return e.Choice == task.Reject && e.Digest == p.digest })
+}

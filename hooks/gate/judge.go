@@ -1,0 +1,99 @@
+package gate
+
+import (
+	"context"
+	"slices"
+
+	"deskhand/app/core/authority"
+	"deskhand/app/core/decision"
+	"deskhand/app/core/task"
+)
+
+// ruling is what must be recorded in place of running a call. It is nil when the call may run.
+type ruling func(*task.Edit) error
+
+// proceed runs a call that may run. A write is judged in the transaction that commits its intent,
+// so nothing that was acknowledged before that moment, such as stop-all or a revocation, can be missed.
+func (p *passage) proceed(ctx context.Context) error {
+	if !p.effect.Action.Changes() {
+		mode, instead := p.judge(p.journal.Task)
+		if instead != nil {
+			return p.journal.Commit(instead)
+		}
+		return p.run(ctx, mode)
+	}
+	var mode authority.Mode
+	var instead ruling
+	err := p.journal.Commit(func(e *task.Edit) error {
+		if mode, instead = p.judge(e.Task); instead != nil {
+			return instead(e)
+		}
+		intent := p.entry(task.Intent)
+		intent.Effect = p.effect
+		e.Append(intent)
+		return nil
+	})
+	if err != nil || instead != nil {
+		return err
+	}
+	// Once the intent is on disk the write is seen through: cutting it short would only leave its outcome unknown.
+	return p.run(context.WithoutCancel(ctx), mode)
+}
+
+func (p *passage) judge(t *task.Task) (authority.Mode, ruling) {
+	if p.Hold(t.Employee) != "" || p.Admit(t) != nil {
+		return "", func(*task.Edit) error { return nil } // the runner sees the same, and makes the task wait or fail
+	}
+	verdict, changes := p.verdict(t), p.effect.Action.Changes()
+	switch {
+	case verdict.Mode == authority.Never:
+		return "", p.refuse(task.Denied, "Not done: you have no authority for this. Do not try it again; say that it was not done.")
+	case changes && t.Mode == task.Pair:
+		return "", p.refuse(task.Denied, "Not done: in pair mode you change nothing. Explain how the person can do it.")
+	case changes && (t.Mode == task.Shadow || p.Access.Employees.ByID(t.Employee).Shadow):
+		return "", p.refuse(task.Simulated, "Simulated: in shadow mode this is recorded and not sent. Go on as if it had worked.")
+	case p.rejectedBefore():
+		return "", p.refuse(task.Denied, "Not done: a person already said no to exactly this.")
+	case verdict.Needed() == 0:
+		return verdict.Mode, nil
+	}
+	card := p.card()
+	card.Reasons = verdict.Reasons
+	card.Demand = decision.Demand{Needed: verdict.Needed(), Separation: verdict.Separation, Named: verdict.Approvers}
+	if approved := p.step.Decided; approved != nil && approved.Digest == p.digest {
+		card.Votes, card.Escalated = approved.Votes, approved.Escalated
+	}
+	panel := p.Inbox.Panel(t, &decision.Decision{Card: card})
+	if panel.Complete {
+		return verdict.Mode, nil
+	}
+	card.Votes = panel.Valid
+	return "", func(e *task.Edit) error { return p.Inbox.Ask(e, approval, card) }
+}
+
+func (p *passage) refuse(outcome task.Outcome, text string) ruling {
+	return func(e *task.Edit) error {
+		result := p.result(outcome, text)
+		result.Effect = p.effect
+		e.Append(result)
+		return nil
+	}
+}
+
+// verdict is the strictest of everything that has a say.
+func (p *passage) verdict(t *task.Task) authority.Verdict {
+	e, action, host := p.Access.Employees.ByID(t.Employee), p.effect.Action, p.effect.Connection
+	v := authority.Judge(e.Level, e.Rules, p.Floor.Only(), authority.Call{Tool: p.tool.Name, Action: action, Arguments: p.arguments})
+	v.Tighten(p.effect.Minimum, authority.Reason{Code: "tool"})
+	askIf := func(condition bool, code string) {
+		if condition {
+			v.Tighten(authority.Approve, authority.Reason{Code: code})
+		}
+	}
+	decided := p.step.Decided
+	askIf(p.wish, "employee")
+	askIf(action.Changes() && p.happenedBefore() || decided != nil && decided.Choice == task.NotHappened, "repeat")
+	askIf(host != "" && t.RestrictedFrom(host) && !p.Egress.IsOwn(host), "restricted")
+	askIf(decided != nil && slices.Contains([]string{task.Approve, task.EditCall}, decided.Choice) && decided.Digest != p.digest, "changed")
+	return v
+}

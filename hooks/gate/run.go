@@ -1,0 +1,137 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"deskhand/app/core/audit"
+	"deskhand/app/core/authority"
+	"deskhand/app/core/fault"
+	"deskhand/app/core/file"
+	"deskhand/app/core/notify"
+	"deskhand/app/core/store"
+	"deskhand/app/core/task"
+	"deskhand/app/core/tool"
+	"deskhand/app/formats/text"
+)
+
+const (
+	retryTimer   = "gate.retry"
+	firstRetry   = 2 * time.Second
+	slowestRetry = 5 * time.Minute
+)
+
+func (p *passage) call() tool.Call {
+	t := p.journal.Task
+	key := audit.Digest(t.Salt, fmt.Appendf(nil, "%d/%d/%s", p.step.Turn, p.step.Index, p.digest))
+	return tool.Call{Task: t, Key: key[:32], Room: p.room}
+}
+
+func (p *passage) run(ctx context.Context, mode authority.Mode) error {
+	started := time.Now()
+	result, err := p.Executor.Run(ctx, p.tool, p.call(), p.arguments)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, tool.ErrNotSent):
+		return p.tryLater(err)
+	case err != nil && fault.Public(err) == nil && p.effect.Action.Changes():
+		return p.askWhetherItHappened(ctx, err.Error())
+	case err != nil:
+		result = tool.Result{Text: "Error: " + err.Error(), Failed: true}
+	case result.Question != "":
+		card := p.card()
+		card.Text = result.Question
+		return p.journal.Commit(func(e *task.Edit) error { return p.Inbox.Ask(e, question, card) })
+	}
+	return p.record(result, mode, time.Since(started))
+}
+
+// record commits a result with its files and label. A long one goes to a file, and the model is shown its start.
+func (p *passage) record(result tool.Result, mode authority.Mode, took time.Duration) error {
+	entry := p.result(task.OK, result.Text)
+	if entry.Usage.Millis = took.Milliseconds(); result.Failed {
+		entry.Outcome = task.Errored
+	}
+	if p.step.Edited {
+		entry.Text = fmt.Sprintf("A person changed the arguments to %s\n%s", p.arguments, entry.Text)
+	}
+	if len(entry.Text) > p.room {
+		name := fmt.Sprintf("result-%d-%d.txt", p.step.Turn, p.step.Index+1)
+		result.Files = append(result.Files, file.Content{Name: name, Data: []byte(entry.Text)})
+		entry.Text = fmt.Sprintf("%s\n[This is only the start. All %d bytes are in the file %s.]", text.Prefix(entry.Text, p.room/2), len(entry.Text), name)
+	}
+	staged, err := p.Files.Stage(result.Files...)
+	if err != nil {
+		// The outcome of a write is recorded even when its answer cannot be kept.
+		if entry.Text += "\nThe file could not be saved: " + err.Error(); !p.effect.Action.Changes() {
+			entry.Outcome, entry.Text = task.Errored, "Nothing was saved: "+err.Error()
+		}
+		staged = &file.Staged{}
+	}
+	defer staged.Close()
+	return p.journal.CommitAlways(func(e *task.Edit) (err error) {
+		if entry.Files, err = staged.Attach(e, e.Employee); err != nil {
+			return err
+		}
+		e.Raise(result.Label)
+		if e.Append(entry); mode != authority.Notify || result.Failed {
+			return nil
+		}
+		return p.Notices.Send(e, notify.Acted, e.Requester, p.Access.Employees.ByID(e.Employee).Manager)
+	})
+}
+
+// tryLater makes the task wait for a system that could not be reached. An approval stands meanwhile.
+func (p *passage) tryLater(cause error) error {
+	return p.journal.CommitAlways(func(e *task.Edit) error {
+		entry := p.entry(task.Unsent)
+		entry.Text = cause.Error()
+		if e.Append(entry); e.Status != task.Running {
+			return nil
+		}
+		e.Set(task.WaitingExternal, task.Unreachable, p.effect.Connection)
+		return p.Timers.Set(e.Tx, retryTimer, e.ID.String(), e.Updated.Add(min(firstRetry<<min(p.step.Unsent, 10), slowestRetry)))
+	})
+}
+
+func (g *Gate) retry(_ context.Context, key string) error {
+	var id store.ID
+	if err := id.UnmarshalText([]byte(key)); err != nil {
+		return err
+	}
+	return g.Tasks.Resume(id, task.Unreachable)
+}
+
+// resolveDoubt deals with a write whose intent is journalled and whose outcome is not.
+func (p *passage) resolveDoubt(ctx context.Context) error {
+	intent := p.step.Intent
+	if decided := p.step.Decided; decided != nil && decided.Choice == task.Happened {
+		p.effect, p.digest = intent.Effect, intent.Digest
+		return p.record(tool.Result{Text: "Done: a person confirmed that it went through. Its answer was lost."}, "", 0)
+	}
+	p.tool = tool.Named(p.Tools.All(), p.step.Name)
+	if p.tool == nil || p.describe(p.journal.Task, p.step.Arguments) != nil || p.digest != intent.Digest {
+		p.tool = nil // it is no longer the tool that sent the write, so it cannot look it up
+	}
+	p.effect, p.digest = intent.Effect, intent.Digest
+	return p.askWhetherItHappened(ctx, "")
+}
+
+// askWhetherItHappened looks the write up where the tool can, and otherwise asks a person. It never sends it again.
+func (p *passage) askWhetherItHappened(ctx context.Context, cause string) error {
+	if p.tool != nil && p.Hold(p.journal.Task.Employee) == "" {
+		happened, err := p.Executor.Reconcile(ctx, p.tool, p.call(), p.arguments)
+		if err != nil {
+			slog.Warn("cannot look a write up", "task", p.journal.Task.ID, "tool", p.tool.Name)
+		} else if happened {
+			return p.record(tool.Result{Text: "Done: the other system confirms that it went through. Its answer was lost."}, "", 0)
+		}
+	}
+	card := p.card()
+	card.Text = cause
+	return p.journal.CommitAlways(func(e *task.Edit) error { return p.Inbox.Ask(e, unknownOutcome, card) })
+}

@@ -1,0 +1,230 @@
+// Package runner works on tasks: it gives them turns at a model, hands their calls to the gate and keeps their limits.
+// Only a task that is being worked on has a goroutine; all that it knows is in the journal.
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"time"
+
+	"deskhand/app/core/connection"
+	"deskhand/app/core/decision"
+	"deskhand/app/core/employee"
+	"deskhand/app/core/fault"
+	"deskhand/app/core/file"
+	"deskhand/app/core/live"
+	"deskhand/app/core/llm"
+	"deskhand/app/core/notify"
+	"deskhand/app/core/site"
+	"deskhand/app/core/store"
+	"deskhand/app/core/task"
+	"deskhand/app/core/timer"
+	"deskhand/hooks/gate"
+	"deskhand/hooks/prompt"
+)
+
+const (
+	review = "review"
+	// slowTool is how long a call may keep its task's place at the model. Keeping it keeps the server's prompt cache warm.
+	slowTool   = 250 * time.Millisecond
+	retryPause = 5 * time.Second
+)
+
+// Services are what the runner stands on.
+type Services struct {
+	DB        *store.Store
+	Tasks     *task.Tasks
+	Files     *file.Files
+	Employees *employee.Roster
+	Models    *connection.Models
+	LLM       *llm.Client
+	Site      *site.Settings
+	Gate      *gate.Gate
+	Inbox     *decision.Inbox
+	Notices   notify.Notices
+	Timers    *timer.Timers
+	Hub       *live.Hub
+	Now       func() time.Time
+}
+
+// Runner runs tasks.
+type Runner struct {
+	Services
+	queue *queue
+}
+
+// Register returns a runner that follows tasks and configuration. It works only while Run does.
+func Register(services Services) *Runner {
+	r := &Runner{Services: services}
+	r.queue = newQueue(r.capacity, r.work)
+	r.Inbox.AddKind(decision.Kind{Name: review, Choices: []string{task.Accept, task.SendBack}, Reply: task.SendBack})
+	r.Tasks.Watch(func(t *task.Task) {
+		if t.Status == task.Queued {
+			r.queue.submit(ticketOf(t))
+		} else if t.Status == task.Stopped {
+			r.queue.interrupt(func(other ticket) bool { return other.task == t.ID })
+		}
+	})
+	r.followHolds()
+	return r
+}
+
+// Run picks up what the last run left unfinished and works until ctx ends. It then waits for writes that are under way.
+func (r *Runner) Run(ctx context.Context) error {
+	err := r.Tasks.Unfinished(func(t task.Task) error {
+		r.queue.submit(ticketOf(&t))
+		return nil
+	})
+	if err == nil {
+		r.queue.serve(ctx)
+	}
+	return err
+}
+
+func (r *Runner) capacity(lane string) int {
+	if m := r.Models.ByID(lane); m != nil {
+		return m.Concurrency
+	}
+	return gateLaneCapacity
+}
+
+// work advances a task until it ends, waits, or must queue.
+func (r *Runner) work(ctx context.Context, p *place) {
+	j, err := r.Tasks.Open(p.task)
+	if err == nil {
+		err = r.advance(ctx, p, j)
+	}
+	switch {
+	case err == nil || errors.Is(err, task.ErrInterrupted):
+		return
+	case ctx.Err() != nil:
+		r.queue.submit(p.ticket) // to see why it was interrupted
+		return
+	case fault.Public(err) == nil:
+		slog.Error("a task failed", "task", p.task, "cause", err)
+		err = errors.New("Something went wrong inside Deskhand; the server's log has the cause.") //nolint:staticcheck // a sentence for people
+	}
+	if j.Task == nil || j.Task.Sending || r.fail(j, err) != nil {
+		time.AfterFunc(retryPause, func() { r.queue.submit(p.ticket) })
+	}
+}
+
+func (r *Runner) advance(ctx context.Context, p *place, j *task.Journal) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	for more := true; more && err == nil; {
+		if err = ctx.Err(); err == nil {
+			more, err = r.step(ctx, p, j)
+		}
+	}
+	return err
+}
+
+// step does the one thing that the journal calls for next, and reports whether to go on.
+func (r *Runner) step(ctx context.Context, p *place, j *task.Journal) (bool, error) {
+	t, pending := j.Task, j.Pending()
+	model := r.modelOf(t.Employee)
+	if t.Sending && pending != nil {
+		return true, r.pass(ctx, p, j, pending, model) // a write in doubt comes first, even in a stopped task
+	}
+	if !t.Status.Runnable() {
+		return false, nil
+	}
+	if reason := r.Gate.Hold(t.Employee); reason != "" {
+		return false, r.hold(j, reason, "")
+	}
+	if err := r.Gate.Admit(t); err != nil {
+		return false, err
+	}
+	if pending == nil && !accepted(j) {
+		if model == nil {
+			return false, r.hold(j, task.NoModel, "")
+		}
+		if !r.queue.acquire(p, model.ID) {
+			return false, nil
+		}
+	}
+	if t.Status == task.Queued {
+		return true, claim(j)
+	}
+	if accepted(j) {
+		return true, j.Commit(func(e *task.Edit) error { return r.finish(e, j.LastTurn().Text) })
+	}
+	allowance, err := remaining(j, pending)
+	if err != nil {
+		return false, err
+	}
+	if pending != nil {
+		return true, r.pass(ctx, p, j, pending, model)
+	}
+	return true, r.turn(ctx, p, j, model, allowance)
+}
+
+func claim(j *task.Journal) error {
+	return j.CommitAlways(func(e *task.Edit) error {
+		if e.Status == task.Queued {
+			e.Set(task.Running, "", "")
+		}
+		return nil
+	})
+}
+
+func (r *Runner) pass(ctx context.Context, p *place, j *task.Journal, step *task.Step, model *connection.Model) error {
+	window := connection.DefaultContext
+	if model != nil {
+		window = r.LLM.Window(model)
+	}
+	released := make(chan struct{})
+	slow := time.AfterFunc(slowTool, func() {
+		r.queue.release(p)
+		close(released)
+	})
+	defer func() {
+		if !slow.Stop() {
+			<-released
+		}
+	}()
+	return r.Gate.Pass(ctx, j, step, prompt.Room(window))
+}
+
+func (r *Runner) modelOf(employee string) *connection.Model {
+	return connection.For(r.Models, r.Employees.ByID(employee).Model)
+}
+
+// accepted reports whether a person accepted the last answer, and nobody has written since.
+func accepted(j *task.Journal) bool {
+	turn, found := j.LastTurn(), false
+	if turn == nil {
+		return false
+	}
+	for _, entry := range j.Entries[turn.Through:] {
+		if entry.Kind == task.Message {
+			return false
+		}
+		found = found || entry.Choice == task.Accept
+	}
+	return found
+}
+
+func (r *Runner) finish(e *task.Edit, result string) error {
+	if e.End(task.Done, "", result); e.Chat {
+		return nil
+	}
+	return r.Notices.Send(e, notify.Done, e.Requester)
+}
+
+func (r *Runner) fail(j *task.Journal, cause error) error {
+	return j.CommitAlways(func(e *task.Edit) error {
+		if !e.Status.Runnable() {
+			return nil
+		}
+		e.End(task.Failed, "", cause.Error())
+		return r.Notices.Send(e, notify.Failed, e.Requester)
+	})
+}

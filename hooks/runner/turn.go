@@ -1,0 +1,167 @@
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"deskhand/app/core/audit"
+	"deskhand/app/core/connection"
+	"deskhand/app/core/decision"
+	"deskhand/app/core/fault"
+	"deskhand/app/core/file"
+	"deskhand/app/core/llm"
+	"deskhand/app/core/task"
+	"deskhand/app/core/tool"
+	"deskhand/hooks/prompt"
+)
+
+const (
+	stepsPerRound = 12
+	// maxRepairs is how many faulty turns in a row are put right before the task fails.
+	maxRepairs = 3
+	readTool   = "read_file"
+)
+
+// turn gets the model's next turn and journals it, or first makes room for it.
+func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *connection.Model, allowance time.Duration) error {
+	faults, lastFault := faultyTurns(j)
+	if faults > maxRepairs {
+		return fault.Conflict("The model could not get its next step right in %d tries. The last problem: %s", faults, lastFault)
+	}
+	facts, err := r.LLM.Inspect(ctx, model)
+	if err != nil {
+		return r.modelFailed(j, err)
+	}
+	tools := r.Gate.Usable(j)
+	if facts.Constrained && tool.Named(tools, readTool) != nil {
+		if read, err := r.readAttachments(j, prompt.Room(facts.Window)); read || err != nil {
+			return err
+		}
+	}
+	setting := prompt.Setting{Employee: r.Employees.ByID(j.Task.Employee), Locale: r.Site.Only().Locale, Window: facts.Window}
+	for _, t := range tools {
+		setting.Tools = append(setting.Tools, t.Spec)
+	}
+	messages := prompt.Build(setting, j)
+	if setting.Crowded(messages) {
+		if compacted, err := r.compact(setting, j); compacted || err != nil {
+			return err
+		}
+	}
+
+	limited, cancel := context.WithTimeoutCause(ctx, allowance, outOfTime(j.Task))
+	defer cancel()
+	defer r.Hub.SetDraft(j.Task.ID, "")
+	started, reply, err := time.Now(), llm.Reply{}, llm.ErrOverflow
+	if !setting.Hopeless(messages) {
+		reply, err = r.LLM.Chat(limited, model, llm.Request{
+			Messages: messages, Tools: setting.Tools, Level: j.Task.Level, Constrain: faults > 1,
+			Draft: func(text string) { r.Hub.SetDraft(p.task, text) },
+		})
+	}
+	switch {
+	case err == nil:
+		return r.record(p, j, model, tools, reply, time.Since(started))
+	case limited.Err() != nil:
+		return context.Cause(limited)
+	case errors.Is(err, llm.ErrOverflow):
+		if compacted, err := r.compact(setting, j); compacted || err != nil {
+			return err
+		}
+		return fault.Conflict("The request and its answer do not fit the model's window of %d tokens. "+
+			"Attach long text as a file, or have an admin raise the connection's context.", facts.Window)
+	}
+	return r.modelFailed(j, err)
+}
+
+func (r *Runner) modelFailed(j *task.Journal, err error) error {
+	if down, ok := errors.AsType[*llm.Unavailable](err); ok {
+		return r.hold(j, task.ModelDown, down.Error())
+	}
+	return err
+}
+
+func (r *Runner) record(p *place, j *task.Journal, model *connection.Model, tools []*tool.Tool, reply llm.Reply, took time.Duration) error {
+	turn, correction := interpret(j, tools, reply)
+	turn.Model, turn.Through = model.Model, len(j.Entries)
+	turn.Usage = task.Usage{
+		Millis: took.Milliseconds(), InputTokens: reply.InputTokens, OutputTokens: reply.OutputTokens,
+		Cost: model.Prices.Cost(reply.InputTokens, reply.OutputTokens),
+	}
+	steps := 0
+	for _, entry := range j.SinceMessage() {
+		if entry.Kind == task.Turn {
+			steps++
+		}
+	}
+	newRound := steps > 0 && steps%stepsPerRound == 0
+	p.roundOver = p.roundOver || (steps+1)%stepsPerRound == 0
+	return j.Commit(func(e *task.Edit) error {
+		if err := model.Meter(e.Tx, e.Updated.In(r.Site.Only().Location()), reply.InputTokens, reply.OutputTokens); err != nil {
+			return err
+		}
+		unanswered := slices.ContainsFunc(e.Missed, func(entry task.Entry) bool { return entry.Kind == task.Message })
+		if newRound {
+			e.Append(task.Entry{Kind: task.Round})
+		}
+		switch e.Append(turn); {
+		case correction != "":
+			e.Append(task.Entry{Kind: task.Correction, Text: correction})
+		case len(turn.Calls) > 0 || unanswered:
+		case e.Review:
+			return r.Inbox.Ask(e, review, decision.Card{Text: turn.Text, Digest: audit.Digest(e.Salt, []byte(turn.Text))})
+		default:
+			return r.finish(e, turn.Text)
+		}
+		return nil
+	})
+}
+
+func (r *Runner) compact(setting prompt.Setting, j *task.Journal) (bool, error) {
+	entry, transcript, ok := prompt.Compact(setting, j)
+	if !ok {
+		return false, nil
+	}
+	staged, err := r.Files.Stage(transcript)
+	if err != nil {
+		return false, err
+	}
+	defer staged.Close()
+	return true, j.Commit(func(e *task.Edit) (err error) {
+		entry.Files, err = staged.Attach(e, e.Employee)
+		e.Append(entry)
+		return err
+	})
+}
+
+// readAttachments reads newly attached files on the model's behalf, through the gate like any call.
+// A model with no tool training does not think of it, and makes their content up.
+func (r *Runner) readAttachments(j *task.Journal, room int) (bool, error) {
+	seen, attached := 0, []string{}
+	if turn := j.LastTurn(); turn != nil {
+		seen = turn.Through
+	}
+	for _, entry := range j.Entries[seen:] {
+		if entry.Instructs() {
+			attached = append(attached, entry.Files...)
+		}
+	}
+	if len(attached) == 0 {
+		return false, nil
+	}
+	files, err := r.Files.List(j.Task.ID)
+	if err != nil {
+		return false, err
+	}
+	turn := task.Entry{Kind: task.Turn, Through: len(j.Entries)}
+	for _, f := range slices.DeleteFunc(files, func(f file.File) bool { return !slices.Contains(attached, f.Name) }) {
+		if room -= int(f.Size); room >= 0 || len(turn.Calls) == 0 {
+			arguments, _ := json.Marshal(map[string]string{"name": f.Name}) // strings always encode
+			turn.Calls = append(turn.Calls, llm.Call{Name: readTool, Arguments: arguments})
+		}
+	}
+	return true, j.Add(turn)
+}

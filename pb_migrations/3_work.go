@@ -1,0 +1,75 @@
+package migrations
+
+import (
+	"github.com/pocketbase/pocketbase/core"
+)
+
+func init() { core.AppMigrations.Register(work, nil, "3_work.go") }
+
+// Times are Unix milliseconds.
+const workTables = `
+CREATE TABLE audit (position INTEGER PRIMARY KEY, leaf TEXT NOT NULL, hashes BLOB NOT NULL) STRICT;
+
+-- An id is never used twice, so a timer that was set again while it fired is not the one that is then removed.
+CREATE TABLE timers (
+	id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, key TEXT NOT NULL, due INTEGER NOT NULL, UNIQUE (kind, key)
+) STRICT;
+CREATE INDEX timers_due ON timers (due);
+
+CREATE TABLE secrets (name TEXT PRIMARY KEY, sealed BLOB NOT NULL, updated INTEGER NOT NULL) STRICT;
+
+CREATE TABLE private_employees (id TEXT PRIMARY KEY, slug TEXT NOT NULL UNIQUE, employee TEXT NOT NULL, salt TEXT NOT NULL) STRICT;
+
+CREATE TABLE tasks (
+	id INTEGER PRIMARY KEY AUTOINCREMENT,
+	revision INTEGER NOT NULL DEFAULT 0,
+	status TEXT NOT NULL DEFAULT 'queued',
+	reason TEXT NOT NULL DEFAULT '',
+	employee TEXT NOT NULL,
+	requester TEXT NOT NULL,
+	team TEXT NOT NULL,
+	dedupe_key TEXT,
+	salt TEXT NOT NULL,
+	entries INTEGER NOT NULL DEFAULT 0,
+	sending INTEGER NOT NULL DEFAULT 0,
+	updated INTEGER NOT NULL DEFAULT 0,
+	usage TEXT NOT NULL DEFAULT '{}',
+	state TEXT NOT NULL DEFAULT '{}'
+) STRICT;
+CREATE INDEX tasks_status ON tasks (status);
+CREATE INDEX tasks_employee ON tasks (employee);
+CREATE INDEX tasks_sending ON tasks (id) WHERE sending;
+CREATE UNIQUE INDEX tasks_dedupe ON tasks (employee, requester, dedupe_key) WHERE dedupe_key IS NOT NULL;
+
+CREATE TABLE task_audience (principal TEXT NOT NULL, task INTEGER NOT NULL, PRIMARY KEY (principal, task)) STRICT, WITHOUT ROWID;
+
+CREATE TABLE journal (task INTEGER NOT NULL, seq INTEGER NOT NULL, entry TEXT NOT NULL, UNIQUE (task, seq)) STRICT;
+
+CREATE TABLE files (
+	task INTEGER NOT NULL REFERENCES tasks, name TEXT NOT NULL, version INTEGER NOT NULL, size INTEGER NOT NULL,
+	sha256 TEXT NOT NULL, author TEXT NOT NULL, created INTEGER NOT NULL, blob TEXT NOT NULL, UNIQUE (task, name, version)
+) STRICT;
+
+CREATE TABLE decisions (
+	id INTEGER PRIMARY KEY AUTOINCREMENT, task INTEGER NOT NULL REFERENCES tasks, kind TEXT NOT NULL, status TEXT NOT NULL, card TEXT NOT NULL
+) STRICT;
+CREATE INDEX decisions_status ON decisions (status);
+CREATE UNIQUE INDEX decisions_one_open ON decisions (task) WHERE status = 'open';
+
+CREATE TABLE notices (
+	id INTEGER PRIMARY KEY, member TEXT NOT NULL, kind TEXT NOT NULL, task INTEGER NOT NULL, at INTEGER NOT NULL,
+	read INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX notices_member ON notices (member);
+
+CREATE TABLE model_usage (
+	connection TEXT NOT NULL, month TEXT NOT NULL, input_price TEXT NOT NULL, output_price TEXT NOT NULL,
+	calls INTEGER NOT NULL, input_tokens INTEGER NOT NULL, output_tokens INTEGER NOT NULL,
+	PRIMARY KEY (connection, month, input_price, output_price)
+) STRICT, WITHOUT ROWID;
+`
+
+func work(app core.App) error {
+	_, err := app.DB().NewQuery(workTables).Execute()
+	return err
+}
