@@ -4,6 +4,7 @@ package appliance
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"net"
 	"time"
 
@@ -92,7 +93,10 @@ func (s *Site) Serve(ctx context.Context, listener net.Listener) error {
 // Close signs the audit log and lets go of the home.
 func (s *Site) Close() error {
 	s.DB.Close()
-	return errors.Join(s.log.Seal(), s.release())
+	if err := s.log.Seal(); err != nil {
+		slog.Error("cannot sign the audit log", "cause", err)
+	}
+	return s.release()
 }
 
 func (s *Site) release() error {

@@ -39,7 +39,7 @@ func (s *Site) wire(home Home) (err error) {
 	if s.log, err = audit.Open(db, home.Keys(), now); err != nil {
 		return err
 	}
-	base := config.Base{DB: db, Log: s.log, Changed: func(noun string) { hub.Publish(live.Event{Kind: noun}) }}
+	base := config.Base{DB: db, Log: s.log, Hub: hub}
 	settings, settingsErr := site.Load(base)
 	directory, directoryErr := people.Load(base)
 	guard, egressErr := egress.Load(base)

@@ -55,7 +55,7 @@ func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *con
 	limited, cancel := context.WithTimeoutCause(ctx, allowance, outOfTime(j.Task))
 	defer cancel()
 	defer r.Hub.SetDraft(j.Task.ID, "")
-	started, reply, err := time.Now(), llm.Reply{}, llm.ErrOverflow
+	started, reply, err := r.Now(), llm.Reply{}, llm.ErrOverflow
 	if !setting.Hopeless(messages) {
 		reply, err = r.LLM.Chat(limited, model, llm.Request{
 			Messages: messages, Tools: setting.Tools, Level: j.Task.Level, Constrain: faults > 1,
@@ -64,7 +64,7 @@ func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *con
 	}
 	switch {
 	case err == nil:
-		return r.record(p, j, model, tools, reply, time.Since(started))
+		return r.record(p, j, model, tools, reply, r.Now().Sub(started))
 	case limited.Err() != nil:
 		return context.Cause(limited)
 	case errors.Is(err, llm.ErrOverflow):

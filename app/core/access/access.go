@@ -54,14 +54,11 @@ type Scope struct {
 	label.Label
 }
 
-// Person is the principal of one member.
-func Person(id string) string { return "member/" + id }
-
 // Audience lists the principals who see that the task exists.
 func (s *Scope) Audience() []string {
-	audience := []string{Person(s.Requester)}
+	audience := []string{people.Principal(s.Requester)}
 	for _, id := range s.Shared {
-		audience = append(audience, Person(id))
+		audience = append(audience, people.Principal(id))
 	}
 	if s.Team != "" {
 		audience = append(audience, "team/"+s.Team, "manager/"+s.Employee, string(Oversee))
@@ -80,7 +77,7 @@ func (c Checker) Principals(m *people.Member) []string {
 	if !m.Present() {
 		return nil
 	}
-	principals := []string{Person(m.ID)}
+	principals := []string{people.Principal(m.ID)}
 	if Holds(m, Oversee) {
 		return append(principals, string(Oversee)) // which is in every audience that a team or a manager is in
 	}

@@ -33,7 +33,7 @@ func (s Audit) Register(a *API) {
 		return Route{Pattern: pattern, Summary: summary, Right: access.Oversee}
 	}
 	Handle(a, route("GET /api/audit", "List the audit log, newest first"), func(_ context.Context, _ *people.Member, in *Paging) (*Body[Page[audit.Entry]], error) {
-		entries, err := s.Page(in.After, in.Limit+1)
+		entries, err := s.Page(in.After.ID, in.Limit+1)
 		return Answer(PageOf(entries, in.Limit, func(e audit.Entry) string { return strconv.FormatInt(e.Position, 10) }), err)
 	})
 	Handle(a, route("GET /api/audit/checkpoint", "Get a signed checkpoint: origin, size and base64 root, then the signature"),

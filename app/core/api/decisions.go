@@ -68,13 +68,13 @@ func (s Decisions) Register(a *API) {
 	Handle(a, Route{Pattern: "GET /api/decisions", Summary: "List the decisions of tasks that the caller can read, newest first"}, s.list)
 	Handle(a, Route{Pattern: "GET /api/decisions/{id}", Summary: "Get a decision"},
 		func(_ context.Context, m *people.Member, in *ByID) (*Body[DecisionView], error) {
-			return s.answer(m)(s.Readable(m, in.ID))
+			return s.answer(m)(s.Readable(m, in.Key.ID))
 		})
 	Handle(a, Route{Pattern: "POST /api/decisions/{id}", Summary: "Decide"}, func(_ context.Context, m *people.Member, in *struct {
 		ByID
 		Body decision.Answer
 	}) (*Body[DecisionView], error) {
-		return s.answer(m)(s.Decide(m, in.ID, in.Body))
+		return s.answer(m)(s.Decide(m, in.Key.ID, in.Body))
 	})
 	Handle(a, Route{Pattern: "POST /api/decisions", Summary: "Decide several, each on its own digest"}, s.decideMany)
 	Handle(a, Route{Pattern: "POST /api/decisions/{id}/ask-again", Summary: "Open an expired decision anew"}, s.askAgain)
@@ -112,7 +112,7 @@ func (s Decisions) list(_ context.Context, m *people.Member, in *struct {
 	if in.Mine {
 		in.Status = decision.Open
 	}
-	listed, err := s.List(m, decision.Filter{Status: in.Status, Mine: in.Mine, After: in.After, Limit: in.Limit + 1})
+	listed, err := s.List(m, decision.Filter{Status: in.Status, Mine: in.Mine, After: in.After.ID, Limit: in.Limit + 1})
 	views := mapped(listed, func(l decision.Listed) DecisionView { return s.view(m, l.Decision, l.Task) })
 	page := PageOf(views, in.Limit, func(v DecisionView) string { return v.ID.String() })
 	return Answer(DecisionPage{Page: page, Groups: s.Groups(listed[:len(page.Items)])}, err)
@@ -137,7 +137,7 @@ func (s Decisions) decideMany(_ context.Context, m *people.Member, in *Body[batc
 }
 
 func (s Decisions) askAgain(_ context.Context, m *people.Member, in *ByID) (*Body[DecisionView], error) {
-	d, _, err := s.Readable(m, in.ID)
+	d, _, err := s.Readable(m, in.Key.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +154,7 @@ func (s Decisions) askAgain(_ context.Context, m *people.Member, in *ByID) (*Bod
 }
 
 func (s Decisions) notices(_ context.Context, m *people.Member, in *Paging) (*Body[Page[NoticeView]], error) {
-	notices, err := s.Notices.List(m.ID, in.After, in.Limit+1)
+	notices, err := s.Notices.List(m.ID, in.After.ID, in.Limit+1)
 	views := make([]NoticeView, len(notices))
 	for i, notice := range notices {
 		t, err := s.Tasks.Get(notice.Task)

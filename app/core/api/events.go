@@ -32,8 +32,8 @@ type Events struct {
 }
 
 type streamQuery struct {
-	After int64    `query:"after" doc:"The sequence number of the last event seen. Without it, the stream starts with a reset"`
-	Task  store.ID `query:"task" doc:"Also send this task's answer while the model writes it"`
+	After int64 `query:"after" doc:"The sequence number of the last event seen. Without it, the stream starts with a reset"`
+	Task  Param `query:"task" doc:"Also send this task's answer while the model writes it"`
 }
 
 // Register adds the route.
@@ -62,9 +62,9 @@ func (s Events) stream(ctx context.Context, member string, q streamQuery) {
 				visible = append(visible, change)
 			}
 		}
-		draft, rewritten := s.draft(m, q.Task)
+		draft, rewritten := s.draft(m, q.Task.ID)
 		if draft != shown {
-			shown, visible = draft, append(visible, live.Event{Sequence: q.After, Kind: "draft", Task: q.Task, Text: draft})
+			shown, visible = draft, append(visible, live.Event{Sequence: q.After, Kind: "draft", Task: q.Task.ID, Text: draft})
 		}
 		out := []byte(":\n\n")
 		for _, change := range visible {

@@ -34,7 +34,7 @@ func (s Tasks) registerFiles(a *API) {
 			ByID
 			Names
 		}) (*Body[Page[file.File]], error) {
-			files, err := reading(s, m, in.ID, func() ([]file.File, error) { return s.Files.List(in.ID) })
+			files, err := reading(s, m, in.Key.ID, func() ([]file.File, error) { return s.Files.List(in.Key.ID) })
 			return Answer(PageByName(files, &in.Names, func(f file.File) string { return f.Name }), err)
 		})
 	Handle(a, Route{Pattern: "GET /api/tasks/{id}/files/{name}", Summary: "Download a task's file"},
@@ -43,7 +43,7 @@ func (s Tasks) registerFiles(a *API) {
 			Named
 			Version int `query:"version" minimum:"0" doc:"The newest by default"`
 		}) (*Download, error) {
-			data, err := reading(s, m, in.ID, func() ([]byte, error) { return s.Files.Read(in.ID, in.Name, in.Version) })
+			data, err := reading(s, m, in.Key.ID, func() ([]byte, error) { return s.Files.Read(in.Key.ID, in.Name, in.Version) })
 			return &Download{
 				Type: "application/octet-stream", Policy: "sandbox; default-src 'none'", Body: data,
 				Disposition: mime.FormatMediaType("attachment", map[string]string{"filename": in.Name}),

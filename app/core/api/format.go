@@ -110,10 +110,13 @@ type Page[T any] struct {
 	Next  *string `json:"next" doc:"Pass it as after to get the next page. Null on the last one"`
 }
 
+// Param is an id in a path or a query. It is a struct because huma would validate an integer type as a number.
+type Param struct{ store.ID }
+
 // Paging is the query of a list that is ordered by a number.
 type Paging struct {
-	Limit int      `query:"limit" default:"50" minimum:"1" maximum:"1000"`
-	After store.ID `query:"after"`
+	Limit int   `query:"limit" default:"50" minimum:"1" maximum:"1000"`
+	After Param `query:"after"`
 }
 
 // PageOf makes a page of items that were fetched with a limit one higher than asked for.

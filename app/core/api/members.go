@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/pocketbase/pocketbase/core"
 
@@ -106,7 +107,7 @@ func (p People) changePassword(_ context.Context, m *people.Member, in *Body[pas
 }
 
 type newTeam struct {
-	Slug string `json:"slug" minLength:"1"`
+	Slug string `json:"slug,omitempty" doc:"Made from the name by default"`
 	Name string `json:"name,omitempty"`
 }
 
@@ -128,7 +129,11 @@ func (p People) registerTeams(a *API) {
 		})
 	Handle(a, Route{Pattern: "POST /api/teams", Summary: "Add a team", Right: access.ManagePeople},
 		func(_ context.Context, m *people.Member, in *Body[newTeam]) (*Versioned[people.Team], error) {
-			return versioned(teams.Save(config.Edit[people.Team]{Actor: m.ID, Key: in.Body.Slug, Create: true, Apply: func(t *people.Team) error {
+			if strings.TrimSpace(in.Body.Slug+in.Body.Name) == "" {
+				return nil, fault.Invalid("name", "is required")
+			}
+			slug := cmp.Or(in.Body.Slug, config.Slug(in.Body.Name, "team-"+core.GenerateDefaultRandomId()))
+			return versioned(teams.Save(config.Edit[people.Team]{Actor: m.ID, Key: slug, Create: true, Apply: func(t *people.Team) error {
 				if t.Name = in.Body.Name; t.ID != "" {
 					return fault.Invalid("slug", "already belongs to a team")
 				}

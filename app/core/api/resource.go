@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"net/http"
 
 	"deskhand/app/core/access"
 	"deskhand/app/core/config"
@@ -49,9 +50,16 @@ func Resource[T any](a *API, path, noun string, set *config.Set[T], right access
 	Handle(a, route("PUT", "/{name}", "Create or change one "+noun), func(_ context.Context, m *people.Member, in *struct {
 		Named
 		Guarded
-		Body Patch[T]
+		IfNoneMatch string `header:"If-None-Match" doc:"* refuses to change one that exists"`
+		Body        Patch[T]
 	}) (*Versioned[T], error) {
-		return versioned(set.Save(config.Edit[T]{Actor: m.ID, Key: in.Name, Create: true, IfMatch: in.IfMatch, Apply: in.Body.Apply}))
+		apply := func(value *T) error {
+			if in.IfNoneMatch == "*" && config.MetaOf(value).ID != "" {
+				return &fault.Error{Status: http.StatusPreconditionFailed, Field: "name", Message: "is taken"}
+			}
+			return in.Body.Apply(value)
+		}
+		return versioned(set.Save(config.Edit[T]{Actor: m.ID, Key: in.Name, Create: true, IfMatch: in.IfMatch, Apply: apply}))
 	})
 	Handle(a, route("DELETE", "/{name}", "Delete one "+noun), func(_ context.Context, m *people.Member, in *Named) (*None, error) {
 		return nil, set.Delete(m.ID, in.Name)

@@ -35,7 +35,7 @@ type TaskView struct {
 
 // ByID is the input of a route about one task or decision.
 type ByID struct {
-	ID store.ID `path:"id"`
+	Key Param `path:"id"`
 }
 
 type newTask struct {
@@ -61,13 +61,13 @@ func (s Tasks) Register(a *API) {
 	Handle(a, Route{Pattern: "POST /api/employees/{slug}/tasks", Summary: "Give an employee a task", Upload: true}, s.create)
 	Handle(a, Route{Pattern: "GET /api/tasks", Summary: "List the tasks that the caller can see, newest first"}, s.list)
 	Handle(a, Route{Pattern: "GET /api/tasks/{id}", Summary: "Get a task"}, func(_ context.Context, m *people.Member, in *ByID) (*Body[TaskView], error) {
-		t, err := s.seen(m, in.ID)
+		t, err := s.seen(m, in.Key.ID)
 		return s.answer(m, t, err)
 	})
 	Handle(a, Route{Pattern: "GET /api/tasks/{id}/events", Summary: "Get a task's timeline, oldest first"}, s.events)
 	Handle(a, Route{Pattern: "POST /api/tasks/{id}/messages", Summary: "Reply to a task, or continue one that ended", Upload: true}, s.say)
 	Handle(a, Route{Pattern: "POST /api/tasks/{id}/stop", Summary: "Stop a task"}, func(_ context.Context, m *people.Member, in *ByID) (*Body[TaskView], error) {
-		return s.steer(m, in.ID, func(e *task.Edit) error { return s.Inbox.Stop(e, m.ID) })
+		return s.steer(m, in.Key.ID, func(e *task.Edit) error { return s.Inbox.Stop(e, m.ID) })
 	})
 	Handle(a, Route{Pattern: "POST /api/tasks/{id}/share", Summary: "Let another member read a task"}, s.share)
 	s.registerFiles(a)
@@ -165,7 +165,7 @@ func (s Tasks) list(_ context.Context, m *people.Member, in *struct {
 	Status   task.Status `query:"status" enum:"queued,running,waiting_human,waiting_external,waiting_task,done,failed,stopped"`
 	Employee string      `query:"employee" doc:"A slug"`
 }) (*Body[Page[TaskView]], error) {
-	filter := task.Filter{Status: in.Status, After: in.After, Limit: in.Limit + 1}
+	filter := task.Filter{Status: in.Status, After: in.After.ID, Limit: in.Limit + 1}
 	if in.Employee != "" {
 		e, err := visibleEmployee(s.Access, m, in.Employee)
 		if err != nil {
@@ -183,7 +183,7 @@ func (s Tasks) events(_ context.Context, m *people.Member, in *struct {
 	Limit int `query:"limit" default:"1000" minimum:"1" maximum:"1000"`
 	After int `query:"after" minimum:"0"`
 }) (*Body[Page[task.Entry]], error) {
-	entries, err := reading(s, m, in.ID, func() ([]task.Entry, error) { return s.Tasks.Entries(in.ID, in.After, in.Limit+1) })
+	entries, err := reading(s, m, in.Key.ID, func() ([]task.Entry, error) { return s.Tasks.Entries(in.Key.ID, in.After, in.Limit+1) })
 	return Answer(PageOf(entries, in.Limit, func(e task.Entry) string { return strconv.Itoa(e.Seq) }), err)
 }
 
@@ -195,7 +195,7 @@ func (s Tasks) say(_ context.Context, m *people.Member, in *struct {
 	if text == "" {
 		return nil, fault.Invalid("text", "is empty")
 	}
-	if _, err := s.seen(m, in.ID); err != nil {
+	if _, err := s.seen(m, in.Key.ID); err != nil {
 		return nil, err
 	}
 	staged, err := s.stage(in.Body.Files)
@@ -203,7 +203,7 @@ func (s Tasks) say(_ context.Context, m *people.Member, in *struct {
 		return nil, err
 	}
 	defer staged.Close()
-	return s.steer(m, in.ID, func(e *task.Edit) error {
+	return s.steer(m, in.Key.ID, func(e *task.Edit) error {
 		names, err := staged.Attach(e, m.ID)
 		if err != nil {
 			return err
@@ -220,7 +220,7 @@ func (s Tasks) share(_ context.Context, m *people.Member, in *struct {
 	ByID
 	Body share
 }) (*Body[TaskView], error) {
-	return s.steer(m, in.ID, func(e *task.Edit) error {
+	return s.steer(m, in.Key.ID, func(e *task.Edit) error {
 		other := s.Access.Directory.Find(in.Body.Member)
 		if e.Requester != m.ID {
 			return fault.Forbidden("Only the member who asked for a task can share it.")

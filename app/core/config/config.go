@@ -13,6 +13,7 @@ import (
 	"github.com/pocketbase/pocketbase/core"
 
 	"deskhand/app/core/audit"
+	"deskhand/app/core/live"
 	"deskhand/app/core/store"
 )
 
@@ -48,14 +49,15 @@ type Kind[T any] struct {
 	Check func(Change[T]) error
 	// Summary gives the audit log the parts of a value that are not content.
 	Summary func(*T) string
+	// Audience narrows who hears that a value changed. Without it, or for nil, every member does.
+	Audience func(*T) []string
 }
 
 // Base is what configuration is stored and audited with.
 type Base struct {
 	DB  *store.Store
 	Log *audit.Log
-	// Changed is told of each committed change, by the kind's noun.
-	Changed func(noun string)
+	Hub *live.Hub
 }
 
 // Set holds every value of a kind. Its values are shared: callers do not modify them.

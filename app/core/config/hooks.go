@@ -10,6 +10,7 @@ import (
 
 	"deskhand/app/core/audit"
 	"deskhand/app/core/fault"
+	"deskhand/app/core/live"
 	"deskhand/app/core/store"
 )
 
@@ -93,7 +94,11 @@ func (s *Set[T]) Commit(c Change[T], write func() (key, salt string, err error))
 	next := cached[T]{value: c.New, key: key, edit: s.edits.Add(1)}
 	c.Tx.OnCommit(func() {
 		s.remember(id, next)
-		s.base.Changed(s.Noun)
+		event := live.Event{Kind: s.Noun}
+		if s.Audience != nil {
+			event.Audience = s.Audience(cmp.Or(c.New, c.Old))
+		}
+		s.base.Hub.Publish(event)
 	})
 	for _, follow := range s.followers {
 		if err := follow(c); err != nil {

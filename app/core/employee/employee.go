@@ -53,6 +53,12 @@ func Load(base config.Base, directory *people.Directory) (r *Roster, err error) 
 	r = &Roster{db: base.DB, directory: directory}
 	r.Set, err = config.Bind(base, config.Kind[Employee]{
 		Collection: "employees", Noun: "employee", KeyField: "slug", Defaults: r.defaults, Check: r.check,
+		Audience: func(e *Employee) []string {
+			if e.Access == Private {
+				return []string{people.Principal(e.Manager)}
+			}
+			return nil
+		},
 		Summary: func(e *Employee) string {
 			return fmt.Sprintf("level=%s rules=%d shadow=%t paused=%t", e.Level, len(e.Rules), e.Shadow, e.Paused)
 		},
@@ -60,7 +66,6 @@ func Load(base config.Base, directory *people.Directory) (r *Roster, err error) 
 	if err != nil {
 		return nil, err
 	}
-	directory.Teams.Follow(r.keepTeamsInUse)
 	return r, r.loadPrivate()
 }
 
@@ -115,15 +120,6 @@ func (r *Roster) checkRules(rules []authority.Rule) error {
 		}
 		if err != nil {
 			return fault.Within(fmt.Sprintf("rules[%d]", i), err)
-		}
-	}
-	return nil
-}
-
-func (r *Roster) keepTeamsInUse(c config.Change[people.Team]) error {
-	for _, e := range r.All() {
-		if c.New == nil && e.Team == c.Old.ID {
-			return fault.Conflict("This team has employees, so it cannot be deleted.")
 		}
 	}
 	return nil

@@ -4,27 +4,19 @@ import (
 	"cmp"
 	"crypto/rand"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/pocketbase/pocketbase/core"
-	"golang.org/x/text/unicode/norm"
 
 	"deskhand/app/core/config"
 	"deskhand/app/core/store"
-)
-
-var (
-	accents    = regexp.MustCompile(`\p{Mn}`)
-	separators = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
 // Hire adds an employee, with a slug made from its name.
 func (r *Roster) Hire(actor string, e Employee) (hired *Employee, err error) {
 	r.defaults(&e)
 	e.Manager = cmp.Or(e.Manager, actor)
-	stem := separators.ReplaceAllString(accents.ReplaceAllString(norm.NFD.String(strings.ToLower(e.Name)), ""), "-")
-	stem = cmp.Or(strings.Trim(stem[:min(len(stem), 60)], "-"), "employee")
+	stem := config.Slug(e.Name, "employee")
 	err = r.db.Transact(r.db.App(), func(tx *store.Tx) error {
 		if e.Access == Private {
 			// A numbered slug would tell the next hirer that a hidden employee has this name.

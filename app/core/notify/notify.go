@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"deskhand/app/core/access"
 	"deskhand/app/core/live"
+	"deskhand/app/core/people"
 	"deskhand/app/core/store"
 	"deskhand/app/core/task"
 )
@@ -47,7 +47,7 @@ type Notices struct {
 func (n Notices) Send(e *task.Edit, kind Kind, members ...string) error {
 	audience := []string{}
 	for _, member := range slices.Compact(slices.Sorted(slices.Values(members))) {
-		audience = append(audience, access.Person(member))
+		audience = append(audience, people.Principal(member))
 		if err := e.Tx.Exec(`INSERT INTO notices (member, kind, task, at) VALUES (?, ?, ?, ?)`, member, kind, e.ID, e.Updated.UnixMilli()); err != nil {
 			return err
 		}

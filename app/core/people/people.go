@@ -79,3 +79,6 @@ func (d *Directory) Admins() (ids []string) {
 	}
 	return ids
 }
+
+// Principal names one member in an audience.
+func Principal(id string) string { return "member/" + id }

@@ -1,0 +1,22 @@
+package config
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const slugLength = 60
+
+var (
+	accents    = regexp.MustCompile(`\p{Mn}`)
+	separators = regexp.MustCompile(`[^a-z0-9]+`)
+)
+
+// Slug makes a key of a name. A name with no Latin letter or digit gets the fallback.
+func Slug(name, fallback string) string {
+	slug := separators.ReplaceAllString(accents.ReplaceAllString(norm.NFD.String(strings.ToLower(name)), ""), "-")
+	return cmp.Or(strings.Trim(slug[:min(len(slug), slugLength)], "-"), fallback)
+}

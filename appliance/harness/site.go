@@ -1,0 +1,104 @@
+package harness
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"deskhand/appliance"
+)
+
+// OwnerEmail is the address of every test site's owner.
+const OwnerEmail = "owner@example.com"
+
+// Site is a site in this process, on a clock that can be moved. As a client, it is the owner.
+type Site struct {
+	*Client
+	Home   appliance.Home
+	Inner  *appliance.Site
+	Model  *Model
+	System *System
+	ahead  atomic.Int64
+	stop   func()
+}
+
+// Blank starts a site that nobody has set up.
+func Blank(t testing.TB) *Site {
+	s := &Site{Client: &Client{T: t, URL: "http://127.0.0.1:0"}, Home: appliance.Home(t.TempDir())}
+	s.Model, s.System = NewModel(t, Say("Done.")), NewSystem(t)
+	s.Start()
+	t.Cleanup(s.Stop)
+	return s
+}
+
+// Start starts a site with an owner, the scripted model, the team finance and its intern, whose slug is clerk.
+func Start(t testing.TB, script ...Reply) *Site {
+	s := Blank(t)
+	if len(script) > 0 {
+		s.Model.Script(Steps(script...))
+	}
+	require.NoError(t, s.Inner.Provide(appliance.Unattended{Email: OwnerEmail, Password: Password, OllamaURL: s.Model.URL, Model: "scripted"}))
+	s.Client = s.SignIn("users", OwnerEmail)
+	s.Staff()
+	return s
+}
+
+// Staff adds the team finance and its intern, whose slug is clerk.
+func (c *Client) Staff() {
+	c.Must(http.MethodPost, "/api/teams", Object{"slug": "finance", "name": "Finance"})
+	c.Must(http.MethodPost, "/api/employees", Object{"name": "Clerk", "instructions": "Keep the books.", "access": "team", "team": "finance"})
+}
+
+// Start opens the home and serves it, at the address that it had before.
+func (s *Site) Start() {
+	var err error
+	s.Inner, err = appliance.Open(s.Home, func() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) })
+	require.NoError(s.T, err)
+	ctx, cancel := context.WithCancel(context.Background())
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", s.URL[len("http://"):])
+	require.NoError(s.T, err)
+	s.URL = "http://" + listener.Addr().String()
+	served := make(chan error)
+	go func() { served <- s.Inner.Serve(ctx, listener) }()
+	s.stop = func() {
+		cancel()
+		require.NoError(s.T, <-served)
+		require.NoError(s.T, s.Inner.Close())
+		transport.CloseIdleConnections()
+	}
+	s.Get("/api/health")
+}
+
+// Stop shuts the site down, if it is running.
+func (s *Site) Stop() {
+	if stop := s.stop; stop != nil {
+		s.stop = nil
+		stop()
+	}
+}
+
+// Restart stops the site and starts it again.
+func (s *Site) Restart() {
+	s.Stop()
+	s.Start()
+}
+
+// Advance moves the site's clock on.
+func (s *Site) Advance(d time.Duration) {
+	s.ahead.Add(int64(d))
+	s.Inner.Timers.Wake()
+}
+
+// Tool defines an HTTP tool that takes any arguments to the system. more overrides its fields.
+func (s *Site) Tool(name, action string, more ...Object) {
+	s.T.Helper()
+	s.Must(http.MethodPut, "/api/http-tools/"+name, Object{"description": "Calls " + name, "url": s.System.URL + "/" + name, "action_type": action})
+	for _, fields := range more {
+		s.Must(http.MethodPut, "/api/http-tools/"+name, fields)
+	}
+}

@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Installs each named program if it is missing: go, node, ollama, chromium or peers.
+# All but Chromium go into $DESKHAND_CACHE, from conda-forge where there is a client for it and from their makers otherwise.
+set -euo pipefail
+cache=${DESKHAND_CACHE:?run this through make}
+arm=$([[ $(uname -m) == aarch64 ]] && echo arm64 || true)
+
+# into FOLDER CONDA_PACKAGE TARBALL_URL TAR_OPTION...
+into() {
+  local folder=$cache/$1 package=$2 url=$3 conda
+  shift 3
+  echo "Installing ${folder##*/} into $folder" >&2
+  rm -rf "$folder"
+  mkdir -p "$cache"
+  if conda=$(command -v micromamba || command -v mamba || command -v conda); then
+    "$conda" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$package" >&2
+  else
+    mkdir "$folder"
+    curl --fail --location --progress-bar "$url" | tar --extract --directory "$folder" "$@"
+  fi
+}
+
+install_go() {
+  # Any Go since 1.21 fetches the toolchain that the Makefile names.
+  GOTOOLCHAIN=local go version 2>/dev/null | grep -qE 'go1\.(2[1-9]|[3-9][0-9])' ||
+    into go go-nocgo "https://go.dev/dl/$GOTOOLCHAIN.linux-${arm:-amd64}.tar.gz" --gzip --strip-components=1
+}
+
+install_node() {
+  node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a > 22 || (a == 22 && b >= 13) || (a == 20 && b >= 19) ? 0 : 1)' 2>/dev/null ||
+    into node nodejs=22 "https://nodejs.org/dist/v22.20.0/node-v22.20.0-linux-${arm:-x64}.tar.gz" --gzip --strip-components=1
+}
+
+install_ollama() {
+  # 0.24 is the version that converts safetensors on any machine.
+  local build=cpu
+  if command -v nvidia-smi >/dev/null; then build=cuda; fi
+  command -v ollama >/dev/null || [[ -x $cache/ollama/bin/ollama ]] ||
+    into ollama "ollama=0.24.0=$build*" "https://ollama.com/download/ollama-linux-${arm:-amd64}.tar.zst?version=0.24.0" --zstd
+}
+
+install_chromium() {
+  if command -v chromium || command -v chromium-browser || command -v google-chrome; then return; fi >/dev/null
+  local root=()
+  if ((EUID != 0)); then root=(sudo); fi
+  "${root[@]}" apt-get update -qq
+  "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >/dev/null
+}
+
+install_peers() {
+  local peers
+  peers=$(dirname "$0")/../bench/peers
+  go build -C "$peers" -o "$cache/peers/dbos" ./dbos
+  python3 -m venv "$cache/peers/python"
+  "$cache/peers/python/bin/pip" install --quiet --requirement "$peers/requirements.txt"
+}
+
+for program; do "install_$program"; done

@@ -1,0 +1,66 @@
+import { useQuery } from "@tanstack/react-query";
+import { createContext, use } from "react";
+import { t } from "../i18n";
+import { api, everything, must, type Schemas } from "./client";
+
+export const Session = createContext<{ me: Schemas["Me"]; site: Schemas["Site"] } | null>(null);
+
+export function useSession() {
+  const session = use(Session)!;
+  return { ...session, can: (right: Schemas["Me"]["rights"][number]) => session.me.rights.includes(right) };
+}
+
+export const useMembers = () =>
+  useQuery({
+    queryKey: ["member", "all"],
+    queryFn: () => everything((after) => must(api.GET("/api/members", { params: { query: { after } } }))),
+  });
+
+export const useTeams = () =>
+  useQuery({
+    queryKey: ["team"],
+    queryFn: () => everything((after) => must(api.GET("/api/teams", { params: { query: { after } } }))),
+  });
+
+export const useEmployees = () =>
+  useQuery({
+    queryKey: ["employee"],
+    queryFn: () => everything((after) => must(api.GET("/api/employees", { params: { query: { after } } }))),
+  });
+
+export const useModels = () =>
+  useQuery({
+    queryKey: ["model", "all"],
+    queryFn: () => everything((after) => must(api.GET("/api/models", { params: { query: { after } } }))),
+  });
+
+/** The choices of a picker. */
+export const choices = (items: { id: string; name: string; active?: boolean }[] = []) =>
+  items.filter((item) => item.active !== false).map((item) => ({ value: item.id, label: item.name }));
+
+/** Finds the name of a member, an employee or a team by its id. */
+export function useNames() {
+  const known = [useMembers().data, useEmployees().data, useTeams().data];
+  return (id = "") => {
+    if (id === "system" || id === "") return t("Deskhand", "Deskhand");
+    return known.map((list) => list?.find((item) => item.id === id)).find(Boolean)?.name ?? id;
+  };
+}
+
+/** Writes times and numbers the way the site chose. */
+export function useFormats() {
+  const { site } = useSession();
+  const [group = ",", point = "."] = (site.number_format ?? "").replace(/\d/g, "");
+  const number = (exact: string | number) => {
+    const [whole = "", fraction] = String(exact).split(".");
+    return whole.replace(/\B(?=(\d{3})+$)/g, group) + (fraction ? point + fraction : "");
+  };
+  const time = (moment: string, seconds = false) => {
+    // Swedish happens to write the ISO order.
+    const [day = "", clock = ""] = new Date(moment).toLocaleString("sv", { timeZone: site.timezone }).split(" ");
+    const [year = "", month = "", date = ""] = day.split("-");
+    const written = (site.date_format ?? "YYYY-MM-DD").replace("YYYY", year).replace("MM", month).replace("DD", date);
+    return `${written} ${seconds ? clock : clock.slice(0, 5)}`;
+  };
+  return { number, time, money: (exact = "0") => `${site.currency} ${number(exact)}` };
+}

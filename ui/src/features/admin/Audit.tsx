@@ -1,0 +1,84 @@
+import { Alert, Button, Paper, Table, Text } from "@mantine/core";
+import { api, must, useChange, usePages } from "../../api/client";
+import { useFormats, useNames } from "../../api/session";
+import { Loaded, More } from "../../components/Loaded";
+import { Page } from "../../components/Page";
+import { t } from "../../i18n";
+import { humanise } from "../../words";
+
+export default function Audit() {
+  const entries = usePages(["task", "audit"], (after) => must(api.GET("/api/audit", { params: { query: { after } } })));
+  const verify = useChange(() => must(api.GET("/api/audit/verify")));
+  const name = useNames();
+  const { time, number } = useFormats();
+  const named = (text = "") => text.replace(/\b[a-z0-9]{15}\b/g, (id) => name(id)).replace("/onlyrecord00000", "");
+  const result = verify.data;
+  return (
+    <Page
+      title={t("Audit", "Auditoria")}
+      about={t(
+        "Every change and decision, in a signed log. It names who did what and when, never the content.",
+        "Toda alteração e decisão, em um registro assinado. Ele diz quem fez o quê e quando, nunca o conteúdo.",
+      )}
+      actions={
+        <Button size="xs" loading={verify.isPending} onClick={() => verify.mutate()}>
+          {t("Verify the log", "Verificar o registro")}
+        </Button>
+      }
+    >
+      {result && (
+        <Alert
+          color={result.intact ? "green" : "red"}
+          title={
+            result.intact
+              ? t(
+                  `The log is intact: ${number(result.entries)} entries.`,
+                  `O registro está íntegro: ${number(result.entries)} entradas.`,
+                )
+              : result.problem
+          }
+        >
+          <Text size="xs" className="verbatim">
+            {t("Public key", "Chave pública")}: {result.public_key}
+          </Text>
+        </Alert>
+      )}
+      <Loaded query={entries}>
+        {({ pages }) => (
+          <Paper style={{ overflowX: "auto" }} tabIndex={0}>
+            <Table miw={680}>
+              <Table.Thead>
+                <Table.Tr>
+                  {["#", t("When", "Quando"), t("Who", "Quem"), t("What", "O quê"), t("About", "Sobre")].map(
+                    (heading) => (
+                      <Table.Th key={heading}>{heading}</Table.Th>
+                    ),
+                  )}
+                </Table.Tr>
+              </Table.Thead>
+              <Table.Tbody>
+                {pages
+                  .flatMap((page) => page.items)
+                  .map((entry) => (
+                    <Table.Tr key={entry.position}>
+                      <Table.Td c="dimmed">{entry.position}</Table.Td>
+                      <Table.Td w={160}>{time(entry.at, true)}</Table.Td>
+                      <Table.Td>{name(entry.actor)}</Table.Td>
+                      <Table.Td w={160}>{humanise(entry.action.replace(".", " "))}</Table.Td>
+                      <Table.Td className="verbatim">
+                        {named(entry.subject)}{" "}
+                        <Text span c="dimmed" size="xs">
+                          {named(entry.detail)}
+                        </Text>
+                      </Table.Td>
+                    </Table.Tr>
+                  ))}
+              </Table.Tbody>
+            </Table>
+          </Paper>
+        )}
+      </Loaded>
+      <More query={entries} />
+    </Page>
+  );
+}

@@ -1,0 +1,133 @@
+import { Alert, Anchor, Badge, Box, Button, Group, Paper, Stack, Text, Title } from "@mantine/core";
+import { useState } from "react";
+import { Link } from "react-router";
+import { api, must, useChange, type Schemas } from "../../api/client";
+import { useFormats, useNames, useSession } from "../../api/session";
+import { Markdown } from "../../components/Markdown";
+import { t, words } from "../../i18n";
+import { actionName, humanise } from "../../words";
+import { Choices } from "./Choices";
+import { Effect } from "./Effect";
+
+type Decision = Schemas["DecisionView"];
+
+const reasonText = words({
+  level: [
+    "At its level, the employee asks before doing this.",
+    "No nível dele, o funcionário pergunta antes de fazer isto.",
+  ],
+  rule: ["One of the employee's rules asks for it.", "Uma regra do funcionário exige."],
+  rule_unclear: ["A rule could not be checked.", "Não foi possível verificar uma regra."],
+  floor: ["The company requires it for this type of action.", "A empresa exige para este tipo de ação."],
+  always_ask: ["This tool always needs approval.", "Esta ferramenta sempre precisa de aprovação."],
+  tool: ["The tool asks for it.", "A ferramenta exige."],
+  employee: ["The employee wants it checked.", "O funcionário quer uma conferência."],
+  repeat: ["Careful: this task has sent exactly this before.", "Atenção: esta tarefa já enviou exatamente isto."],
+  restricted: [
+    "The task holds restricted content, and this host is not marked as the company's own.",
+    "A tarefa tem conteúdo restrito, e este endereço não está marcado como da empresa.",
+  ],
+  changed: ["The tool changed after it was approved.", "A ferramenta mudou depois da aprovação."],
+});
+
+function headline({ kind, employee_name: who, tool }: Decision) {
+  if (kind === "question") return t(`${who} has a question`, `${who} tem uma pergunta`);
+  if (kind === "review") return t(`${who} asks you to review the result`, `${who} pede que você revise o resultado`);
+  if (kind === "unknown_outcome") return t(`Did this happen? ${humanise(tool)}`, `Isto aconteceu? ${humanise(tool)}`);
+  return t(`${who} asks to: ${humanise(tool)}`, `${who} pede para: ${humanise(tool)}`);
+}
+
+export function DecisionCard({ decision, linked }: { decision: Decision; linked?: boolean }) {
+  const name = useNames();
+  const { time } = useFormats();
+  const [edited, setEdited] = useState<unknown>();
+  const isCall = decision.kind === "approval" || decision.kind === "unknown_outcome";
+  const reasons = decision.reasons?.map(
+    ({ code, detail }) => reasonText(code) + (code.startsWith("rule") && detail ? ` (${detail})` : ""),
+  );
+  const votes = decision.votes ?? [];
+  return (
+    <Paper component="article" p="md">
+      <Stack gap="sm">
+        <Group justify="space-between" align="flex-start" gap="xs">
+          <Box flex="1 1 240px" miw={0}>
+            <Title order={2}>{headline(decision)}</Title>
+            <Text c="dimmed" size="xs">
+              {linked && (
+                <>
+                  <Anchor component={Link} to={`/tasks/${decision.task}`} size="xs" underline="always">
+                    {decision.title}
+                  </Anchor>{" "}
+                  ·{" "}
+                </>
+              )}
+              {t("for", "para")} {name(decision.requester)} · {t("expires", "expira em")} {time(decision.expires)}
+            </Text>
+          </Box>
+          {decision.escalated && <Badge color="red">{t("Escalated", "Escalada")}</Badge>}
+          {isCall && <Badge color="yellow">{actionName(decision.effect?.action_type)}</Badge>}
+        </Group>
+        {decision.kind === "unknown_outcome" && (
+          <Text>
+            {t(
+              "This may have been sent, but no confirmation came. Check in the other system before you answer; it is not sent again until you do.",
+              "Isto pode ter sido enviado, mas não veio confirmação. Confira no outro sistema antes de responder; nada é reenviado até lá.",
+            )}
+            {decision.text && ` (${decision.text})`}
+          </Text>
+        )}
+        {isCall ? (
+          <Effect
+            effect={decision.effect}
+            content={edited ?? decision.arguments}
+            onChange={edited === undefined ? undefined : setEdited}
+          />
+        ) : (
+          <Markdown>{decision.text}</Markdown>
+        )}
+        {reasons && (
+          <Text c="dimmed">
+            {t("Why you are asked:", "Por que perguntamos:")} {reasons.join(" ")}
+          </Text>
+        )}
+        {decision.needed > 1 && (
+          <Text>
+            {t(`${votes.length} of ${decision.needed} approvals`, `${votes.length} de ${decision.needed} aprovações`)}
+            {votes.length > 0 && `: ${votes.map((vote) => name(vote.member)).join(", ")}`}
+          </Text>
+        )}
+        {decision.too_few_approvers && <TooFew decision={decision} />}
+        {!decision.can_vote && decision.waiting_for.length > 0 && (
+          <Text c="dimmed">
+            {t("Waiting for", "Aguardando")} {decision.waiting_for.map((id) => name(id)).join(", ")}
+          </Text>
+        )}
+        {decision.can_decide && <Choices decision={decision} edited={edited} onEdit={setEdited} />}
+      </Stack>
+    </Paper>
+  );
+}
+
+function TooFew({ decision }: { decision: Decision }) {
+  const name = useNames();
+  const mine = useSession().me.id === decision.requester;
+  const share = useChange((member: string) =>
+    must(api.POST("/api/tasks/{id}/share", { params: { path: { id: decision.task } }, body: { member } })),
+  );
+  return (
+    <Alert color="yellow" py="xs">
+      {t("Too few people can approve this.", "Faltam pessoas que possam aprovar isto.")}{" "}
+      {decision.share_with.length === 0 &&
+        t(
+          "An admin can add approvers, or an owner can lower the company floor.",
+          "Um admin pode incluir aprovadores, ou um proprietário pode baixar o piso da empresa.",
+        )}
+      {mine &&
+        decision.share_with.map((id) => (
+          <Button key={id} size="xs" variant="default" m={4} onClick={() => share.mutate(id)}>
+            {t(`Share the task with ${name(id)}`, `Compartilhar a tarefa com ${name(id)}`)}
+          </Button>
+        ))}
+    </Alert>
+  );
+}

@@ -1,0 +1,19 @@
+import { Box, Text } from "@mantine/core";
+import type { Schemas } from "../../api/client";
+import { Fields } from "../../components/Fields";
+
+type Props = { effect?: Schemas["TaskEffect"]; content?: unknown; onChange?: (content: unknown) => void };
+
+/** What a call sends, and where to. */
+export function Effect({ effect, content, onChange }: Props) {
+  return (
+    <Box className="quiet" p="sm" bdrs="md">
+      <Fields value={(onChange ? content : (effect?.content ?? content)) ?? {}} onChange={onChange} />
+      {effect?.target && (
+        <Text c="dimmed" size="xs" ff="monospace" mt="xs" className="verbatim">
+          {effect.target}
+        </Text>
+      )}
+    </Box>
+  );
+}

@@ -1,0 +1,103 @@
+import { Button, FileButton, Group, Paper, Pill, Stack, Textarea } from "@mantine/core";
+import { getHotkeyHandler } from "@mantine/hooks";
+import { IconPaperclip } from "@tabler/icons-react";
+import { useRef, useState, type ReactNode } from "react";
+import { useChange, type Schemas } from "../../api/client";
+import { t } from "../../i18n";
+
+const maxFileMB = 64;
+
+const upload = (file: File) =>
+  new Promise<Schemas["Upload"]>((resolve, reject) => {
+    if (file.size > maxFileMB * 2 ** 20)
+      throw new Error(t(`${file.name} is larger than ${maxFileMB} MB.`, `${file.name} tem mais de ${maxFileMB} MB.`));
+    const reader = new FileReader();
+    reader.onload = () => resolve({ name: file.name, content_base64: (reader.result as string).split(",")[1] ?? "" });
+    reader.onerror = () => reject(new Error(t(`${file.name} cannot be read.`, `Não foi possível ler ${file.name}.`)));
+    reader.readAsDataURL(file);
+  });
+
+type Props = {
+  label: string;
+  submit: string;
+  send: (text: string, files: Schemas["Upload"][]) => Promise<unknown>;
+  beside?: ReactNode;
+  children?: ReactNode;
+};
+
+/** A message with attachments. What was typed stays until the site has it. */
+export function Composer({ label, submit, send, beside, children }: Props) {
+  const [text, setText] = useState("");
+  const [files, setFiles] = useState<File[]>([]);
+  const resetPicker = useRef<() => void>(null);
+  const sending = useChange(async () => send(text, await Promise.all(files.map(upload))), {
+    done() {
+      setText("");
+      setFiles([]);
+    },
+  });
+  const go = () => void (text.trim() && !sending.isPending && sending.mutate());
+  const attach = (added: File[]) => {
+    setFiles([...files.filter((file) => !added.some(({ name }) => name === file.name)), ...added]);
+    resetPicker.current?.();
+  };
+  return (
+    <Paper
+      p="sm"
+      onDragOver={(event) => event.preventDefault()}
+      onDrop={(event) => {
+        event.preventDefault();
+        attach([...event.dataTransfer.files]);
+      }}
+    >
+      <Stack gap="xs">
+        <Textarea
+          aria-label={label}
+          placeholder={label}
+          variant="unstyled"
+          autosize
+          minRows={2}
+          maxRows={14}
+          value={text}
+          onChange={(event) => setText(event.currentTarget.value)}
+          onKeyDown={getHotkeyHandler([["mod+Enter", go]])}
+        />
+        {files.length > 0 && (
+          <Pill.Group>
+            {files.map((file) => (
+              <Pill
+                key={file.name}
+                withRemoveButton
+                onRemove={() => setFiles(files.filter((other) => other !== file))}
+                removeButtonProps={{ "aria-label": t("Remove", "Remover"), "aria-hidden": false, tabIndex: 0 }}
+              >
+                {file.name}
+              </Pill>
+            ))}
+          </Pill.Group>
+        )}
+        {children}
+        <Group gap="xs">
+          <FileButton multiple onChange={attach} resetRef={resetPicker}>
+            {(props) => (
+              <Button {...props} size="xs" variant="default" leftSection={<IconPaperclip size={14} />}>
+                {t("Attach", "Anexar")}
+              </Button>
+            )}
+          </FileButton>
+          {beside}
+          <Button
+            ml="auto"
+            size="xs"
+            onClick={go}
+            disabled={!text.trim()}
+            loading={sending.isPending}
+            title="Ctrl+Enter"
+          >
+            {submit}
+          </Button>
+        </Group>
+      </Stack>
+    </Paper>
+  );
+}

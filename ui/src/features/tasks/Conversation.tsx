@@ -1,0 +1,178 @@
+import { Alert, Badge, Box, Group, Loader, Paper, Stack, Text, UnstyledButton } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { IconChevronDown, IconChevronRight } from "@tabler/icons-react";
+import { use, type ReactNode } from "react";
+import type { Schemas } from "../../api/client";
+import { Draft } from "../../api/live";
+import { useFormats, useNames } from "../../api/session";
+import { Markdown } from "../../components/Markdown";
+import { t } from "../../i18n";
+import { humanise } from "../../words";
+import { Effect } from "../inbox/Effect";
+import { FileLinks } from "./Files";
+import { deciders, outcomeName, verdictName, type Entry, type Journal } from "./journal";
+
+const Said = ({ who, when, children }: { who: string; when?: string; children: ReactNode }) => (
+  <div>
+    <Text fw={600} mb={2}>
+      {who}{" "}
+      <Text span c="dimmed" size="xs" fw={400}>
+        {when}
+      </Text>
+    </Text>
+    {children}
+  </div>
+);
+
+const Aside = ({ children }: { children: ReactNode }) => (
+  <Text c="dimmed" size="xs" className="verbatim">
+    {children}
+  </Text>
+);
+
+export function Conversation({ task, entries }: Journal) {
+  const name = useNames();
+  const { time } = useFormats();
+  const about = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    const key = `${entry.call?.turn}.${entry.call?.index}`;
+    if (entry.call) about.set(key, [...(about.get(key) ?? []), entry]);
+  }
+
+  const show = (entry: Entry) => {
+    switch (entry.kind) {
+      case "message":
+        return (
+          <Box className="quiet" p="sm" bdrs="md">
+            <Said who={name(entry.actor)} when={time(entry.at)}>
+              <Text className="verbatim">{entry.text}</Text>
+              <FileLinks task={task.id} names={entry.files} />
+            </Said>
+          </Box>
+        );
+      case "turn":
+        return (
+          (entry.text || entry.calls) && (
+            <Stack gap={6}>
+              {entry.text && (
+                <Said who={task.employee_name} when={time(entry.at)}>
+                  <Markdown>{entry.text}</Markdown>
+                </Said>
+              )}
+              {entry.calls?.map((call, i) => (
+                <Receipt key={i} task={task} call={call} entries={about.get(`${entry.seq}.${i}`) ?? []} />
+              ))}
+            </Stack>
+          )
+        );
+      case "decided":
+        return (
+          <Aside>
+            {deciders(entry)
+              .map((id) => name(id))
+              .join(", ")}{" "}
+            {verdictName(entry.choice)}
+            {entry.text && `: ${entry.text}`}
+          </Aside>
+        );
+      case "compaction":
+        return (
+          <Aside>
+            {t(
+              "Earlier steps no longer fit the model's memory. They are kept in",
+              "Passos anteriores não cabem mais na memória do modelo. Eles estão em",
+            )}{" "}
+            {entry.files?.[0]}
+          </Aside>
+        );
+      case "ended":
+        if (entry.status === "stopped")
+          return (
+            <Aside>
+              {name(entry.actor)} {t("stopped the task", "parou a tarefa")}
+            </Aside>
+          );
+        return entry.status === "failed" && <Alert color="red">{entry.text}</Alert>;
+      default:
+        return null;
+    }
+  };
+  return (
+    <Stack gap="sm">
+      {entries.map((entry) => {
+        const shown = show(entry);
+        return shown && <div key={entry.seq}>{shown}</div>;
+      })}
+      {(task.status === "running" || task.status === "queued") && (
+        <Writing task={task} last={entries.findLast((entry) => entry.kind === "turn")?.text} />
+      )}
+    </Stack>
+  );
+}
+
+function Writing({ task, last }: { task: Journal["task"]; last?: string }) {
+  const draft = use(Draft);
+  if (draft && draft !== last)
+    return (
+      <Said who={task.employee_name}>
+        <Markdown>{draft}</Markdown>
+      </Said>
+    );
+  return (
+    <Group gap="xs" role="status">
+      <Loader size="xs" type="dots" />
+      <Text c="dimmed">
+        {task.status === "queued" ? t("Waiting for its turn", "Esperando a vez") : t("Working", "Trabalhando")}
+      </Text>
+    </Group>
+  );
+}
+
+/** What became of a call, by the journal. Nothing that the model claims makes one. */
+function Receipt({ task, call, entries }: { task: Journal["task"]; call: Schemas["LlmCall"]; entries: Entry[] }) {
+  const [open, { toggle }] = useDisclosure();
+  const result = entries.find((entry) => entry.kind === "result");
+  const sent = entries.findLast((entry) => entry.arguments !== undefined)?.arguments ?? call.arguments;
+  const inDoubt = entries.some((entry) => entry.choice === "unknown_outcome");
+  const pending = inDoubt ? t("Outcome unknown", "Resultado desconhecido") : t("Not done yet", "Ainda não feito");
+  const hint = Object.values(typeof sent === "object" ? (sent ?? {}) : {}).find((value) => typeof value === "string");
+  const Chevron = open ? IconChevronDown : IconChevronRight;
+  return (
+    <Paper>
+      <UnstyledButton onClick={toggle} aria-expanded={open} w="100%" px="sm" py={6}>
+        <Group gap="xs" wrap="nowrap">
+          <Chevron size={14} />
+          <Text span truncate flex={1}>
+            <Text span fw={500}>
+              {humanise(call.name)}
+            </Text>{" "}
+            <Text span c="dimmed">
+              {hint}
+            </Text>
+          </Text>
+          <Badge
+            component="span"
+            color={!result ? "yellow" : result.outcome === "ok" ? "green" : result.outcome === "error" ? "red" : "gray"}
+          >
+            {result ? outcomeName(result.outcome) : pending}
+          </Badge>
+        </Group>
+      </UnstyledButton>
+      {open && (
+        <Stack gap="xs" p="sm" pt={0}>
+          <Effect effect={entries.findLast((entry) => entry.effect)?.effect} content={sent} />
+          {result && (
+            <Text size="xs" ff="monospace" className="verbatim">
+              {result.text}
+            </Text>
+          )}
+        </Stack>
+      )}
+      {result?.files && (
+        <Box px="sm" pb="xs">
+          <FileLinks task={task.id} names={result.files} />
+        </Box>
+      )}
+    </Paper>
+  );
+}

@@ -1,0 +1,183 @@
+import { Alert, Anchor, Badge, Button, Group, Select, Stack, Tabs } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { Link, useParams } from "react-router";
+import { api, everything, must, queries, useChange, type Schemas } from "../../api/client";
+import { choices, useFormats, useMembers, useNames, useSession } from "../../api/session";
+import { Loaded } from "../../components/Loaded";
+import { Page } from "../../components/Page";
+import { t, words } from "../../i18n";
+import { classificationName } from "../../words";
+import { DecisionCard } from "../inbox/DecisionCard";
+import { Composer } from "./Composer";
+import { Conversation } from "./Conversation";
+import { Files } from "./Files";
+import { StatusBadge, titleOf } from "./TaskList";
+import { Timeline } from "./Timeline";
+
+type View = Schemas["TaskView"];
+
+const waitText = words({
+  model_down: [
+    "The model is not answering. The task resumes by itself when it is back.",
+    "O modelo não responde. A tarefa retoma sozinha quando ele voltar.",
+  ],
+  no_model: [
+    "This employee has no model. The task starts when an admin connects one.",
+    "Este funcionário não tem modelo. A tarefa começa quando um admin conectar um.",
+  ],
+  paused: ["The employee is paused.", "O funcionário está pausado."],
+  stop_all: ["An admin has stopped all employees.", "Um admin parou todos os funcionários."],
+  unreachable: [
+    "The other system cannot be reached. Nothing was sent, and the task keeps trying.",
+    "O outro sistema está fora do ar. Nada foi enviado, e a tarefa continua tentando.",
+  ],
+});
+
+export default function Task() {
+  const id = useParams().id ?? "";
+  const task = useQuery({
+    queryKey: ["task", id],
+    queryFn: () => must(api.GET("/api/tasks/{id}", { params: { path: { id } } })),
+  });
+  return <Loaded query={task}>{(view) => <Opened key={id} task={view} />}</Loaded>;
+}
+
+function Opened({ task }: { task: View }) {
+  const name = useNames();
+  const { me } = useSession();
+  const { time } = useFormats();
+  const params = { path: { id: task.id } };
+  const stop = useChange(() => must(api.POST("/api/tasks/{id}/stop", { params })));
+  const share = useChange((member: string) => must(api.POST("/api/tasks/{id}/share", { params, body: { member } })), {
+    saved: true,
+  });
+  const others = choices(useMembers().data).filter(({ value }) => value !== me.id && !task.shared_with.includes(value));
+  const about = (
+    <Group gap={8} mt={4}>
+      <StatusBadge status={task.status} />
+      {task.mode === "copilot" && <Badge color="gray">{t("Pair mode", "Modo par")}</Badge>}
+      {task.mode === "shadow" && <Badge color="gray">{t("Shadow mode", "Modo sombra")}</Badge>}
+      {task.classification && task.classification !== "internal" && (
+        <Badge color="gray">{classificationName(task.classification)}</Badge>
+      )}
+      <span>
+        <Anchor component={Link} to={`/employees/${task.employee}`} underline="always">
+          {task.employee_name}
+        </Anchor>{" "}
+        {t("for", "para")} {name(task.requester)} · {time(task.created)}
+        {task.shared_with.length > 0 &&
+          ` · ${t("shared with", "compartilhada com")} ${task.shared_with.map((id) => name(id)).join(", ")}`}
+      </span>
+    </Group>
+  );
+  const actions = (
+    <>
+      {task.requester === me.id && others.length > 0 && (
+        <Select
+          size="xs"
+          w={150}
+          searchable
+          value={null}
+          data={others}
+          onChange={(member) => member && share.mutate(member)}
+          placeholder={t("Share with…", "Compartilhar com…")}
+          aria-label={t("Share with", "Compartilhar com")}
+        />
+      )}
+      {task.can_steer && !["done", "failed", "stopped"].includes(task.status) && (
+        <Button size="xs" variant="default" loading={stop.isPending} onClick={() => stop.mutate()}>
+          {t("Stop", "Parar")}
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Page title={titleOf(task)} about={about} actions={actions}>
+      {task.readable ? (
+        <Content task={task} />
+      ) : (
+        <Alert>
+          {t(
+            "This task holds something that you may not read. Whoever asked for it can share it with you.",
+            "Esta tarefa contém algo que você não pode ler. Quem a pediu pode compartilhá-la com você.",
+          )}
+        </Alert>
+      )}
+    </Page>
+  );
+}
+
+/** The journal only grows, so each reload asks for what is new. */
+async function journal(id: string) {
+  const known = queries.getQueryData<Schemas["TaskEntry"][]>(["task", id, "events"]) ?? [];
+  const added = await everything((after) =>
+    must(
+      api.GET("/api/tasks/{id}/events", { params: { path: { id }, query: { after: Number(after ?? known.length) } } }),
+    ),
+  );
+  return [...known, ...added];
+}
+
+function Content({ task }: { task: View }) {
+  const events = useQuery({ queryKey: ["task", task.id, "events"], queryFn: () => journal(task.id) });
+  const send = (text: string, files: Schemas["Upload"][]) =>
+    must(api.POST("/api/tasks/{id}/messages", { params: { path: { id: task.id } }, body: { text, files } }));
+  return (
+    <Tabs defaultValue="conversation" keepMounted={false}>
+      <Tabs.List mb="md">
+        <Tabs.Tab value="conversation">{t("Conversation", "Conversa")}</Tabs.Tab>
+        <Tabs.Tab value="timeline">{t("Timeline", "Linha do tempo")}</Tabs.Tab>
+        <Tabs.Tab value="files">{t("Files", "Arquivos")}</Tabs.Tab>
+      </Tabs.List>
+      <Tabs.Panel value="conversation" keepMounted>
+        <Stack>
+          <Loaded query={events}>{(entries) => <Conversation task={task} entries={entries} />}</Loaded>
+          {task.status === "waiting_external" && (
+            <Alert color="yellow" title={waitText(task.reason)}>
+              {task.detail}
+            </Alert>
+          )}
+          {task.decision && <Pending task={task} id={task.decision} />}
+          {task.can_steer && (
+            <Composer
+              label={t("Reply, or say what to do next", "Responda ou diga o que fazer em seguida")}
+              submit={t("Send", "Enviar")}
+              send={send}
+            />
+          )}
+        </Stack>
+      </Tabs.Panel>
+      <Tabs.Panel value="timeline">
+        <Loaded query={events}>{(entries) => <Timeline task={task} entries={entries} />}</Loaded>
+      </Tabs.Panel>
+      <Tabs.Panel value="files">
+        <Files task={task.id} />
+      </Tabs.Panel>
+    </Tabs>
+  );
+}
+
+function Pending({ task, id }: { task: View; id: string }) {
+  const params = { path: { id } };
+  const decision = useQuery({
+    queryKey: ["task", task.id, "decision", id],
+    queryFn: () => must(api.GET("/api/decisions/{id}", { params })),
+  });
+  const askAgain = useChange(() => must(api.POST("/api/decisions/{id}/ask-again", { params })));
+  if (task.reason !== "expired")
+    return (
+      <Loaded query={decision}>{(view) => view.status === "open" && <DecisionCard key={id} decision={view} />}</Loaded>
+    );
+  return (
+    <Alert color="yellow">
+      <Group justify="space-between">
+        {t("Nobody decided in time, which counts as no.", "Ninguém decidiu a tempo, o que vale como não.")}
+        {task.can_steer && (
+          <Button size="xs" variant="default" onClick={() => askAgain.mutate()}>
+            {t("Ask again", "Perguntar de novo")}
+          </Button>
+        )}
+      </Group>
+    </Alert>
+  );
+}

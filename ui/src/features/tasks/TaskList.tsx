@@ -1,0 +1,63 @@
+import { Badge, Group, Stack, Text } from "@mantine/core";
+import { Link } from "react-router";
+import { api, must, usePages, type Schemas } from "../../api/client";
+import { useFormats } from "../../api/session";
+import { Loaded, More, Rows } from "../../components/Loaded";
+import { t } from "../../i18n";
+import { statusName } from "../../words";
+
+export type Status = Schemas["TaskView"]["status"];
+
+const colours: Partial<Record<Status, string>> = {
+  running: "indigo",
+  waiting_human: "yellow",
+  waiting_external: "yellow",
+  done: "green",
+  failed: "red",
+};
+
+export const StatusBadge = ({ status }: { status: Status }) => (
+  <Badge color={colours[status] ?? "gray"}>{statusName(status)}</Badge>
+);
+
+export const titleOf = (task: Schemas["TaskView"]) =>
+  task.readable ? task.title : t("A restricted task", "Uma tarefa restrita");
+
+export function TaskList({ employee, status, empty }: { employee?: string; status?: Status; empty: string }) {
+  const tasks = usePages(["task", "list", employee, status], (after) =>
+    must(api.GET("/api/tasks", { params: { query: { employee, status, after } } })),
+  );
+  const { time } = useFormats();
+  return (
+    <Stack gap="xs">
+      <Loaded query={tasks}>
+        {({ pages }) => (
+          <Rows empty={empty}>
+            {pages
+              .flatMap((page) => page.items)
+              .map((task) => (
+                <Link key={task.id} to={`/tasks/${task.id}`} className="row">
+                  <Group wrap="nowrap" gap="sm">
+                    <Text truncate flex={1} fw={500}>
+                      {titleOf(task)}
+                    </Text>
+                    {task.chat && <Badge color="gray">{t("Chat", "Conversa")}</Badge>}
+                    <StatusBadge status={task.status} />
+                    {!employee && (
+                      <Text c="dimmed" truncate w={110} visibleFrom="sm">
+                        {task.employee_name}
+                      </Text>
+                    )}
+                    <Text c="dimmed" size="xs" visibleFrom="xs">
+                      {time(task.updated)}
+                    </Text>
+                  </Group>
+                </Link>
+              ))}
+          </Rows>
+        )}
+      </Loaded>
+      <More query={tasks} />
+    </Stack>
+  );
+}

@@ -1,0 +1,35 @@
+import { Select } from "@mantine/core";
+import { useSearchParams } from "react-router";
+import { Page } from "../../components/Page";
+import { t } from "../../i18n";
+import { statusName } from "../../words";
+import { TaskList } from "./TaskList";
+
+export default function Tasks() {
+  const [query, setQuery] = useSearchParams();
+  const status = statusName.codes.find((code) => code === query.get("status"));
+  const filter = (
+    <Select
+      aria-label={t("Status", "Situação")}
+      size="xs"
+      value={status ?? ""}
+      onChange={(next) => setQuery(next ? { status: next } : {})}
+      data={[{ value: "", label: t("Any status", "Qualquer situação") }, ...statusName.options()]}
+    />
+  );
+  return (
+    <Page title={t("Work", "Trabalho")} actions={filter}>
+      <TaskList
+        status={status}
+        empty={
+          status
+            ? t("No task has this status.", "Nenhuma tarefa está nesta situação.")
+            : t(
+                "No tasks yet. Open an employee and tell it what to do.",
+                "Ainda não há tarefas. Abra um funcionário e diga o que fazer.",
+              )
+        }
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,67 @@
+import { Group, Stack, Text } from "@mantine/core";
+import { useFormats, useNames } from "../../api/session";
+import { Rows } from "../../components/Loaded";
+import { t, words } from "../../i18n";
+import { humanise, statusName } from "../../words";
+import { deciders, outcomeName, verdictName, type Entry, type Journal } from "./journal";
+
+const kindName = words({
+  message: ["Message", "Mensagem"],
+  turn: ["Model's turn", "Vez do modelo"],
+  correction: ["Model corrected", "Modelo corrigido"],
+  asked: ["Person asked", "Pessoa consultada"],
+  decided: ["Decision", "Decisão"],
+  intent: ["Sending", "Enviando"],
+  unsent: ["Not sent", "Não enviado"],
+  result: ["Result", "Resultado"],
+  compaction: ["Memory compacted", "Memória compactada"],
+  round: ["New round", "Nova rodada"],
+  shared: ["Shared", "Compartilhada"],
+  ended: ["Ended", "Encerrada"],
+});
+
+export function Timeline({ task, entries }: Journal) {
+  const name = useNames();
+  const { time, number, money } = useFormats();
+  const spent = (usage: Entry["usage"] = {}) =>
+    `${number(((usage.milliseconds ?? 0) / 1000).toFixed(1))} s · ${number((usage.input_tokens ?? 0) + (usage.output_tokens ?? 0))} tokens`;
+  const details = (entry: Entry) => [
+    entry.kind === "decided"
+      ? `${deciders(entry)
+          .map((id) => name(id))
+          .join(", ")} ${verdictName(entry.choice)}`
+      : entry.actor && name(entry.actor),
+    entry.kind === "shared" && name(entry.text),
+    entry.calls?.map((call) => humanise(call.name)).join(", "),
+    humanise(entry.tool),
+    outcomeName(entry.outcome),
+    statusName(entry.status),
+    entry.kind === "intent" && entry.effect?.target,
+    (entry.kind === "unsent" || entry.kind === "correction") && entry.text,
+    entry.model && `${entry.model} · ${spent(entry.usage)}`,
+  ];
+  return (
+    <Stack gap="xs">
+      <Text c="dimmed">
+        {task.usage.actions ?? 0} {t("actions", "ações")} · {spent(task.usage)} · {money(task.usage.cost)}
+      </Text>
+      <Rows empty="">
+        {entries.map((entry) => (
+          <div key={entry.seq} className="row">
+            <Group gap="4px 16px" align="baseline">
+              <Text c="dimmed" size="xs" w={125}>
+                {time(entry.at, true)}
+              </Text>
+              <Text fw={500} w={140}>
+                {kindName(entry.kind)}
+              </Text>
+              <Text flex="1 1 260px" className="verbatim">
+                {details(entry).filter(Boolean).join(" · ")}
+              </Text>
+            </Group>
+          </div>
+        ))}
+      </Rows>
+    </Stack>
+  );
+}

@@ -1,0 +1,83 @@
+import { useQuery } from "@tanstack/react-query";
+import { lazy, Suspense, useEffect, useSyncExternalStore } from "react";
+import { Navigate, Route, Routes } from "react-router";
+import { api, must, pocketbase, queries } from "../api/client";
+import { Session } from "../api/session";
+import { Loaded } from "../components/Loaded";
+import { setLanguage } from "../i18n";
+import { Shell } from "./Shell";
+
+const Setup = lazy(() => import("../features/account/Setup"));
+const SignIn = lazy(() => import("../features/account/SignIn"));
+
+const pages = Object.entries({
+  inbox: lazy(() => import("../features/inbox/Inbox")),
+  employees: lazy(() => import("../features/employees/Employees")),
+  hire: lazy(() => import("../features/employees/Hire")),
+  "employees/:slug": lazy(() => import("../features/employees/Employee")),
+  tasks: lazy(() => import("../features/tasks/Tasks")),
+  "tasks/:id": lazy(() => import("../features/tasks/Task")),
+  profile: lazy(() => import("../features/account/Profile")),
+  "admin/models": lazy(() => import("../features/admin/Models")),
+  "admin/tools": lazy(() => import("../features/admin/Tools")),
+  "admin/floor": lazy(() => import("../features/admin/Floor")),
+  "admin/people": lazy(() => import("../features/admin/People")),
+  "admin/site": lazy(() => import("../features/admin/Site")),
+  "admin/audit": lazy(() => import("../features/admin/Audit")),
+});
+
+const signedInAs = () => (pocketbase.authStore.isValid ? pocketbase.authStore.record?.id : undefined);
+
+const onSignIn = (notify: () => void) => {
+  let last = signedInAs();
+  return pocketbase.authStore.onChange(() => {
+    if (last !== signedInAs()) queries.clear(); // nothing of one member's is shown to the next
+    last = signedInAs();
+    notify();
+  });
+};
+
+export function App() {
+  const member = useSyncExternalStore(onSignIn, signedInAs);
+  return <Suspense>{member ? <Inside key={member} /> : <Outside />}</Suspense>;
+}
+
+function Outside() {
+  const setup = useQuery({
+    queryKey: ["setup"],
+    async queryFn() {
+      const state = await must(api.GET("/api/setup"));
+      if (!state.needed) setLanguage(state.language);
+      return state;
+    },
+  });
+  return <Loaded query={setup}>{({ needed }) => (needed ? <Setup /> : <SignIn />)}</Loaded>;
+}
+
+function Inside() {
+  const me = useQuery({ queryKey: ["member", "me"], queryFn: () => must(api.GET("/api/me")) });
+  const settings = useQuery({ queryKey: ["site"], queryFn: () => must(api.GET("/api/site")) });
+  useEffect(() => {
+    pocketbase
+      .collection("users")
+      .authRefresh()
+      .catch(() => {}); // a token that is no longer good is refused by the API as well
+  }, []);
+  if (!me.data || !settings.data)
+    return <Loaded query={me.data ? { ...settings, data: undefined } : me}>{() => null}</Loaded>;
+
+  const language = me.data.language || settings.data.language || "en";
+  setLanguage(language);
+  return (
+    <Session key={language} value={{ me: me.data, site: settings.data }}>
+      <Routes>
+        <Route element={<Shell />}>
+          {pages.map(([path, Page]) => (
+            <Route key={path} path={path} element={<Page />} />
+          ))}
+          <Route path="*" element={<Navigate to="/inbox" replace />} />
+        </Route>
+      </Routes>
+    </Session>
+  );
+}

@@ -1,0 +1,70 @@
+import { words } from "./i18n";
+
+export const actionName = words({
+  read: ["Read", "Ler"],
+  sandbox: ["Work on its own files", "Trabalhar nos próprios arquivos"],
+  delegate: ["Delegate", "Delegar"],
+  write_internal: ["Change a company system", "Alterar um sistema da empresa"],
+  send_external: ["Send outside the company", "Enviar para fora da empresa"],
+  publish: ["Publish", "Publicar"],
+  delete: ["Delete", "Excluir"],
+  financial: ["Move money", "Movimentar dinheiro"],
+});
+
+export const modeName = words({
+  auto: ["Just do it", "Fazer direto"],
+  notify: ["Do it and tell", "Fazer e avisar"],
+  approve: ["One person approves", "Uma pessoa aprova"],
+  approve_2: ["Two people approve", "Duas pessoas aprovam"],
+  never: ["Never", "Nunca"],
+});
+
+export const levelName = words({
+  intern: ["Intern", "Estagiário"],
+  regular: ["Regular", "Pleno"],
+  senior: ["Senior", "Sênior"],
+});
+
+export const statusName = words({
+  queued: ["Queued", "Na fila"],
+  running: ["Working", "Trabalhando"],
+  waiting_human: ["Needs a person", "Aguarda uma pessoa"],
+  waiting_external: ["Waiting", "Em espera"],
+  done: ["Done", "Concluída"],
+  failed: ["Failed", "Falhou"],
+  stopped: ["Stopped", "Parada"],
+});
+
+export const priorityName = words({
+  low: ["Low", "Baixa"],
+  normal: ["Normal", "Normal"],
+  high: ["High", "Alta"],
+  urgent: ["Urgent", "Urgente"],
+});
+
+export const roleName = words({
+  member: ["Member", "Membro"],
+  operator: ["Operator", "Operador"],
+  auditor: ["Auditor", "Auditor"],
+  people_admin: ["People admin", "Admin de pessoas"],
+  admin: ["Admin", "Admin"],
+  owner: ["Owner", "Proprietário"],
+});
+
+export const classificationName = words({
+  public: ["Public", "Público"],
+  internal: ["Internal", "Interno"],
+  confidential: ["Confidential", "Confidencial"],
+  restricted: ["Restricted", "Restrito"],
+});
+
+export const languages = [
+  { value: "en", label: "English" },
+  { value: "pt-BR", label: "Português (Brasil)" },
+];
+
+/** Makes words of an identifier such as register_address. */
+export function humanise(identifier = "") {
+  const spaced = identifier.replace(/[_-]+/g, " ");
+  return spaced.charAt(0).toUpperCase() + spaced.slice(1);
+}
