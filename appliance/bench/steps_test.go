@@ -71,7 +71,9 @@ func runTasks(owner *Client, model *instantModel) float64 {
 	started := time.Now()
 	var assigning sync.WaitGroup
 	for range tasks {
-		assigning.Go(func() { owner.Assign("clerk", Object{"body": "Check the ledger.", "files": []Object{Attach("ledger.txt", ledger)}}) })
+		assigning.Go(func() {
+			owner.Assign("clerk", Object{"body": "Check the ledger.", "files": []Object{Attach("ledger.txt", ledger)}})
+		})
 	}
 	assigning.Wait()
 	model.awaitAll()

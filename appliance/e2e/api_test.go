@@ -143,7 +143,8 @@ func TestGuessingPasswordsIsSlowedAndAChangeEndsSignIns(t *testing.T) {
 	}
 	assert.Equal(t, 200, signIn("another password"))
 	guesses := 0
-	for ; guesses < 40 && signIn(Password) == 400; guesses++ {
+	for guesses < 40 && signIn(Password) == 400 {
+		guesses++
 	}
 	assert.InDelta(t, 22, guesses, 2)
 }

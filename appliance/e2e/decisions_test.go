@@ -146,3 +146,15 @@ func TestLikeDecisionsAreGroupedAndEachVoteNamesItsOwnDigest(t *testing.T) {
 	s.Await(tasks[1], "done")
 	assert.Len(t, s.System.Received(), 2)
 }
+
+func TestLoweringTheFloorFreesARequestThatNobodyCouldApprove(t *testing.T) {
+	s := paying(t, "financial")
+	rules(s, Object{"action_type": "financial", "mode": "auto"})
+	task := s.Assign("clerk", work)
+	assert.True(t, s.Decision(task).Get("too_few_approvers").Bool())
+	s.Must(put, "/api/floor", Object{"rules": []Object{{"action_type": "financial", "mode": "auto", "separation": false}}})
+	Until(t, func() bool { return s.Decision(task).Get("can_vote").Bool() }, func() string { return s.Decision(task).Body })
+	assert.Empty(t, s.System.Received(), "what was once asked never runs unasked")
+	ok(t, s.Decide(s.Decision(task), "approve"))
+	s.Await(task, "done")
+}

@@ -148,24 +148,25 @@ func TestKillingTheBinaryAt200SeededPoints(t *testing.T) {
 func TestEveryConnectionSyncsItsCommits(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
-	check := func(q store.Querier) error {
+	check := func(q store.Querier) {
 		for pragma, want := range map[string]int{"PRAGMA synchronous": 2, "PRAGMA secure_delete": 1} {
 			got, err := store.Value[int](q, pragma)
 			assert.NoError(t, err)
 			assert.Equal(t, want, got, pragma)
 		}
-		return nil
 	}
-	require.NoError(t, check(s.Inner.DB))
-	require.NoError(t, s.Inner.DB.Write(func(tx *store.Tx) error { return check(tx) }))
+	check(s.Inner.DB)
+	require.NoError(t, s.Inner.DB.Write(func(tx *store.Tx) error { check(tx); return nil }))
 }
 
 func TestAWriteWhoseOutcomeIsUnknownIsPutToAPerson(t *testing.T) {
 	for name, answer := range map[string]http.HandlerFunc{
 		"the connection drops": dropConnection,
 		"a server error":       func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(502) },
-		"a redirect":           func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/again", 307) },
-		"no answer in time":    func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
+		"a redirect": func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, "/again", http.StatusTemporaryRedirect)
+		},
+		"no answer in time": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -23,7 +23,7 @@ func follow(t *testing.T, c *Client, query string) (next func(kind string) []gjs
 	request, err := http.NewRequestWithContext(t.Context(), get, c.URL+"/api/events"+query, nil)
 	require.NoError(t, err)
 	request.Header.Set("Authorization", c.Token)
-	response, err := (&http.Client{}).Do(request) //nolint:bodyclose // closed with the test
+	response, err := (&http.Client{}).Do(request)
 	require.NoError(t, err)
 	t.Cleanup(func() { response.Body.Close() })
 	lines := bufio.NewScanner(response.Body)

@@ -143,7 +143,7 @@ func TestTheInboxInABrowser(t *testing.T) {
 
 	first, second := s.Assign("clerk", Object{"body": "Pay 1200.10"}), s.Assign("clerk", Object{"body": "Pay 0.20"})
 	p.press("Review together")
-	p.see("1,200.3")
+	p.see("1,200.30")
 	p.inspect("group")
 	p.press("Approve all 2")
 	s.Await(first, "done")
@@ -171,9 +171,9 @@ func TestEveryScreenInBothLanguagesThemesAndWidths(t *testing.T) {
 
 	screens := [][3]string{
 		{"inbox", "Too few people", "Faltam pessoas"}, {"employees", "Keep the books", "Estagiário"}, {"employees/clerk", "Needs a person", "Aguarda"},
-		{"tasks", "Needs a person", "Aguarda"}, {"tasks/1", "0 of 2 approvals", "0 de 2"}, {"profile", "Deputy", "Substituto"},
+		{"tasks", "Needs a person", "Aguarda"}, {"tasks/1", "0 of 2 approvals", "0 de 2"}, {"profile", "Deputy", "Ausente até"},
 		{"admin/models", "This month", "Neste mês"}, {"admin/tools", "refused", "recusadas"}, {"admin/floor", "Move money", "Movimentar"},
-		{"admin/site", "Emergency stop", "emergência"}, {"admin/people", "Maintainers", "Mantenedores"}, {"admin/audit", "Task asked", "Task asked"},
+		{"admin/site", "Emergency stop", "emergência"}, {"admin/people", "Maintainers", "Mantenedores"}, {"admin/audit", "Person asked", "Pessoa consultada"},
 	}
 	tour := func(language int, suffix string) {
 		for _, screen := range screens {

@@ -53,6 +53,7 @@ func Register(g *Gate) {
 	g.Inbox.AddKind(decision.Kind{Name: question, Choices: []string{task.Answer, task.Reject}, Reply: task.Answer})
 	g.Inbox.AddKind(decision.Kind{Name: unknownOutcome, Choices: []string{task.Happened, task.NotHappened}, OutlivesStop: true})
 	g.Timers.Handle(retryTimer, g.retry)
+	g.followAuthority()
 }
 
 // Hold says why an employee may do nothing just now, or is empty.

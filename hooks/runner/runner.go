@@ -62,9 +62,10 @@ func Register(services Services) *Runner {
 	r.queue = newQueue(r.capacity, r.work)
 	r.Inbox.AddKind(decision.Kind{Name: review, Choices: []string{task.Accept, task.SendBack}, Reply: task.SendBack})
 	r.Tasks.Watch(func(t *task.Task) {
-		if t.Status == task.Queued {
+		switch t.Status {
+		case task.Queued:
 			r.queue.submit(ticketOf(t))
-		} else if t.Status == task.Stopped {
+		case task.Stopped:
 			r.queue.interrupt(func(other ticket) bool { return other.task == t.ID })
 		}
 	})
@@ -105,7 +106,7 @@ func (r *Runner) work(ctx context.Context, p *place) {
 		return
 	case fault.Public(err) == nil:
 		slog.Error("a task failed", "task", p.task, "cause", err)
-		err = errors.New("Something went wrong inside Deskhand; the server's log has the cause.") //nolint:staticcheck // a sentence for people
+		err = fault.ErrHidden
 	}
 	if j.Task == nil || j.Task.Sending || r.fail(j, err) != nil {
 		time.AfterFunc(retryPause, func() { r.queue.submit(p.ticket) })

@@ -68,3 +68,12 @@ export function humanise(identifier = "") {
   const spaced = identifier.replace(/[_-]+/g, " ");
   return spaced.charAt(0).toUpperCase() + spaced.slice(1);
 }
+
+const builtInTool = words({
+  list_files: ["List files", "Listar arquivos"],
+  read_file: ["Read file", "Ler arquivo"],
+  write_file: ["Write file", "Gravar arquivo"],
+  ask_human: ["Ask a person", "Perguntar a uma pessoa"],
+});
+
+export const toolName = (tool?: string) => humanise(builtInTool(tool));

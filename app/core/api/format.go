@@ -56,7 +56,7 @@ func newProblem(status int, message string, causes ...error) huma.StatusError {
 		problem.Message = strings.Join(messages, "; ")
 	} else if status >= http.StatusInternalServerError && len(causes) > 0 {
 		slog.Error("a request failed", "cause", errors.Join(causes...))
-		problem.Message = "Something went wrong inside Deskhand; the server's log has the cause."
+		problem.Message = fault.ErrHidden.Error()
 	}
 	return problem
 }

@@ -39,14 +39,7 @@ func (in *Inbox) whenDue(act func(*task.Edit, *Decision) error) timer.Handler {
 		if err != nil {
 			return err
 		}
-		_, err = in.Tasks.Edit(d.Task, func(e *task.Edit) error {
-			d, err := get(e.Tx, id)
-			if err != nil || d.Status != Open {
-				return err
-			}
-			return act(e, d)
-		})
-		return err
+		return in.whileOpen(d, act)
 	}
 }
 
@@ -90,4 +83,31 @@ func (in *Inbox) AskAgain(e *task.Edit, id store.ID, actor string) error {
 	d.Votes, d.Escalated, d.Choice = nil, false, ""
 	e.Reopen()
 	return in.Ask(e, d.Kind, d.Card)
+}
+
+// SupersedeStuck closes each open decision of a kind that too few people can make, and lets its task ask afresh with the votes so far.
+func (in *Inbox) SupersedeStuck(kind string) error {
+	open, err := store.All(in.DB, fields, `SELECT `+columns+` FROM decisions d WHERE d.status = 'open' AND d.kind = ?`, kind)
+	for i := 0; err == nil && i < len(open); i++ {
+		var t *task.Task
+		if t, err = in.Tasks.Get(open[i].Task); err != nil || !in.Panel(t, &open[i]).Short {
+			continue
+		}
+		err = in.whileOpen(&open[i], func(e *task.Edit, d *Decision) error {
+			e.Set(task.Queued, "", "")
+			return in.end(e, d, Withdrawn, task.Entry{Choice: task.Superseded, Digest: d.Digest, Votes: d.Votes})
+		})
+	}
+	return err
+}
+
+func (in *Inbox) whileOpen(stale *Decision, act func(*task.Edit, *Decision) error) error {
+	_, err := in.Tasks.Edit(stale.Task, func(e *task.Edit) error {
+		d, err := get(e.Tx, stale.ID)
+		if err != nil || d.Status != Open {
+			return err
+		}
+		return act(e, d)
+	})
+	return err
 }

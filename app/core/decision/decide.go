@@ -101,7 +101,8 @@ func (in *Inbox) settle(e *task.Edit, d *Decision, verdict task.Entry) error {
 		if len(seats) == 0 {
 			return fault.Conflict("The approval that is still needed must come from someone else.")
 		}
-		d.Votes = append(panel.Valid, task.Vote{Member: verdict.Actor, Seat: seats[0], Note: verdict.Text, At: e.Updated})
+		d.Votes = panel.Valid
+		d.Votes = append(d.Votes, task.Vote{Member: verdict.Actor, Seat: seats[0], Note: verdict.Text, At: e.Updated})
 		verdict.Votes = d.Votes
 		vote := audit.Entry{Actor: verdict.Actor, Action: "decision.voted", Detail: "decision/" + d.ID.String() + " seat=" + seats[0], Digest: verdict.Digest}
 		if err := e.Audit(vote); err != nil {

@@ -22,6 +22,9 @@ func (e *Error) Error() string {
 	return e.Field + ": " + e.Message
 }
 
+// ErrHidden stands in for a private error, once that has been logged.
+var ErrHidden = New(http.StatusInternalServerError, "Something went wrong inside Deskhand; the server's log has the cause.")
+
 // New returns a refusal that names no field.
 func New(status int, format string, args ...any) error {
 	return &Error{Status: status, Message: fmt.Sprintf(format, args...)}

@@ -51,7 +51,7 @@ func round(args []Value) (Value, error) {
 	if err == nil && len(args) == 2 {
 		places, err = asInteger(args[1], MaxDigits)
 	}
-	return x.Round(int32(places)), err //nolint:gosec // at most MaxDigits
+	return x.Round(int32(places)), err
 }
 
 func percent(args []Value) (Value, error) {

@@ -23,13 +23,13 @@ func constrain(request Request) Request {
 
 	var messages []Message
 	for _, m := range request.Messages {
-		switch {
-		case m.Role == System:
+		switch m.Role {
+		case System:
 			m.Content += "\n\nYour tools:" + listing.String() + "\n\nReply with one JSON object. " +
 				`To use a tool: {"name": "tool name", "arguments": {...}}. When the work is done: {"answer": "your reply to the person"}.`
-		case m.Role == Tool:
+		case Tool:
 			m = Message{Role: User, Content: "Result of " + m.Answers.Name + ":\n" + m.Content}
-		case m.Role == Assistant:
+		case Assistant:
 			m = Message{Role: Assistant, Content: asWritten(m)}
 		}
 		messages = append(messages, m)
@@ -86,13 +86,14 @@ func fromConstrained(reply Reply) Reply {
 		Call   `json:",inline"`
 		Answer *string `json:"answer"`
 	}
-	if json.Unmarshal([]byte(reply.Text), &turn, lenient) != nil {
+	switch {
+	case json.Unmarshal([]byte(reply.Text), &turn, lenient) != nil:
 		plain := stream{}
 		plain.add(reply.Text, false)
 		reply.Text = plain.answer()
-	} else if turn.Answer != nil {
+	case turn.Answer != nil:
 		reply.Text = strings.TrimSpace(*turn.Answer)
-	} else if turn.Name != "" {
+	case turn.Name != "":
 		reply.Text, reply.Calls = "", []Call{turn.Call}
 	}
 	return reply

@@ -67,7 +67,7 @@ func (o openAI) chat(ctx context.Context, s server, request Request, text *strea
 	}
 	service := openai.NewChatCompletionService(o.options(s)...)
 	chunks := service.NewStreaming(ctx, params)
-	defer chunks.Close()
+	defer func() { _ = chunks.Close() }()
 	finish, place := "", map[int64]int{}
 	for chunks.Next() {
 		chunk := chunks.Current()

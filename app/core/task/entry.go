@@ -54,6 +54,8 @@ const (
 	NotHappened = "not_happened"
 	Accept      = "accept"
 	SendBack    = "send_back"
+	// Superseded is nobody's choice: authority changed, and the call is judged again.
+	Superseded = "superseded"
 )
 
 // Ref names a call by its position: its turn's place in the journal, and its own in the turn.

@@ -9,6 +9,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
+var drafts = []string{"", "https://json-schema.org/draft/2020-12/schema", "http://json-schema.org/draft-07/schema#"}
+
 var schemaTypes = []string{"", "string", "number", "integer", "boolean", "array", "object", "null"}
 
 // checkUsable refuses what resolves but would fail on every call: an unknown type, another draft,
@@ -20,8 +22,8 @@ func checkUsable(s *jsonschema.Schema) error {
 	if s.Ref != "" || s.DynamicRef != "" {
 		return errors.New("write each part out in place of $ref, which models are not shown")
 	}
-	if s.Schema != "" {
-		return errors.New("leave out $schema; draft 2020-12 applies")
+	if !slices.Contains(drafts, s.Schema) {
+		return errors.New("leave out $schema, or name draft 2020-12 or draft-07")
 	}
 	for _, name := range append([]string{s.Type}, s.Types...) {
 		if !slices.Contains(schemaTypes, name) {

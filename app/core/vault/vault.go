@@ -66,7 +66,7 @@ func (v *Vault) Put(actor, name, value string) error {
 	if value = strings.TrimSpace(value); value == "" {
 		return fault.Invalid("value", "is empty")
 	}
-	sealed := v.seal.Seal(nil, nil, []byte(value), []byte(name))
+	sealed := v.seal.Seal(nil, nil, []byte(value), []byte(name)) //nolint:gosec // this AEAD makes its own random nonce
 	return v.change(actor, "secret.set", name, `REPLACE INTO secrets (name, sealed, updated) VALUES (?, ?, ?)`, name, sealed, v.now().UnixMilli())
 }
 

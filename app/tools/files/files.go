@@ -77,7 +77,7 @@ func (t tools) read(ctx context.Context, call tool.Call, arguments readArguments
 	if arguments.Offset > uint(len(whole)) {
 		return tool.Result{}, fault.Invalid("offset", "the file has only %d bytes", len(whole))
 	}
-	start := len(text.Prefix(whole, int(arguments.Offset))) //nolint:gosec // no larger than the text
+	start := len(text.Prefix(whole, int(arguments.Offset)))
 	page := text.Prefix(whole[start:], call.Room-footerBytes)
 	if start+len(page) < len(whole) {
 		if lineEnd := strings.LastIndexByte(page, '\n'); lineEnd > len(page)/2 {

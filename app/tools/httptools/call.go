@@ -53,8 +53,8 @@ func (c caller) run(ctx context.Context, call tool.Call, arguments json.RawMessa
 		return tool.Result{}, fmt.Errorf("%s answered HTTP %d", c.host, got.status)
 	}
 	result := tool.Result{Text: strings.TrimSpace(fmt.Sprintf("HTTP %d\n%s", got.status, got.body)), Failed: !succeeded, Label: label.Label{Level: c.Level}}
-	if len(c.Endpoint.Teams) > 0 {
-		result.Label.Sources = []label.Source{{Host: c.host, Teams: c.Endpoint.Teams}}
+	if len(c.Teams) > 0 {
+		result.Label.Sources = []label.Source{{Host: c.host, Teams: c.Teams}}
 	}
 	return result, nil
 }

@@ -22,6 +22,7 @@ export const theme = createTheme({
 export const colours: CSSVariablesResolver = () => ({
   variables: {},
   light: {
+    "--quiet": "#f7f8fa",
     "--mantine-color-dimmed": "#5c636e",
     "--mantine-color-error": "#c92a2a",
     "--mantine-color-default-border": "#dee2e6",
@@ -31,6 +32,7 @@ export const colours: CSSVariablesResolver = () => ({
     "--mantine-color-red-filled": "#c92a2a",
   },
   dark: {
+    "--quiet": "#1d1d1f",
     "--mantine-color-dimmed": "#a9adb4",
     "--mantine-color-error": "#ff8787",
     "--mantine-color-red-filled": "#c92a2a",

@@ -3,8 +3,40 @@ import { api, must, useChange, usePages } from "../../api/client";
 import { useFormats, useNames } from "../../api/session";
 import { Loaded, More } from "../../components/Loaded";
 import { Page } from "../../components/Page";
-import { t } from "../../i18n";
-import { humanise } from "../../words";
+import { t, words } from "../../i18n";
+import { kindName } from "../tasks/journal";
+
+const thingName = words({
+  member: ["Member", "Membro"],
+  team: ["Team", "Equipe"],
+  employee: ["Employee", "Funcionário"],
+  model: ["Model", "Modelo"],
+  http_tool: ["Tool", "Ferramenta"],
+  secret: ["Secret", "Segredo"],
+  egress: ["Allowed hosts", "Endereços permitidos"],
+  floor: ["Floor", "Piso"],
+  site: ["Site", "Instalação"],
+  settings: ["Dashboard settings", "Configurações do painel"],
+  file: ["File", "Arquivo"],
+  decision: ["Decision", "Decisão"],
+});
+
+const actName = words({
+  created: ["created", "criação"],
+  changed: ["changed", "alteração"],
+  deleted: ["deleted", "exclusão"],
+  set: ["set", "definição"],
+  saved: ["saved", "gravação"],
+  signed_in: ["signed in", "entrada"],
+  voted: ["vote", "voto"],
+  escalated: ["escalated", "escalada"],
+  asked_again: ["asked again", "novo pedido"],
+});
+
+function describe(action: string) {
+  const [thing, act] = action.split(".");
+  return thing === "task" ? kindName(act) : `${thingName(thing)}: ${actName(act)}`;
+}
 
 export default function Audit() {
   const entries = usePages(["task", "audit"], (after) => must(api.GET("/api/audit", { params: { query: { after } } })));
@@ -64,7 +96,7 @@ export default function Audit() {
                       <Table.Td c="dimmed">{entry.position}</Table.Td>
                       <Table.Td w={160}>{time(entry.at, true)}</Table.Td>
                       <Table.Td>{name(entry.actor)}</Table.Td>
-                      <Table.Td w={160}>{humanise(entry.action.replace(".", " "))}</Table.Td>
+                      <Table.Td w={160}>{describe(entry.action)}</Table.Td>
                       <Table.Td className="verbatim">
                         {named(entry.subject)}{" "}
                         <Text span c="dimmed" size="xs">

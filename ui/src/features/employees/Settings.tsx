@@ -6,7 +6,7 @@ import { choices, useMembers, useModels, useSession } from "../../api/session";
 import { Loaded } from "../../components/Loaded";
 import { Form } from "../../components/Page";
 import { t, words } from "../../i18n";
-import { humanise } from "../../words";
+import { toolName } from "../../words";
 import { Persona } from "./Persona";
 
 const groupName = words({
@@ -51,7 +51,7 @@ export function Settings({ employee }: { employee: Schemas["Profile"] }) {
                 key={group.name}
                 label={groupName(group.name)}
                 description={
-                  group.tools.map((tool) => humanise(tool)).join(", ") || t("No tools yet", "Ainda sem ferramentas")
+                  group.tools.map((tool) => toolName(tool)).join(", ") || t("No tools yet", "Ainda sem ferramentas")
                 }
                 checked={!off.includes(group.name)}
                 onChange={(event) =>

@@ -5,7 +5,7 @@ import { api, must, useChange, type Schemas } from "../../api/client";
 import { useFormats, useNames, useSession } from "../../api/session";
 import { Markdown } from "../../components/Markdown";
 import { t, words } from "../../i18n";
-import { actionName, humanise } from "../../words";
+import { actionName, toolName } from "../../words";
 import { Choices } from "./Choices";
 import { Effect } from "./Effect";
 
@@ -27,14 +27,17 @@ const reasonText = words({
     "The task holds restricted content, and this host is not marked as the company's own.",
     "A tarefa tem conteúdo restrito, e este endereço não está marcado como da empresa.",
   ],
-  changed: ["The tool changed after it was approved.", "A ferramenta mudou depois da aprovação."],
+  changed: [
+    "The tool or the rules changed since this was first asked.",
+    "A ferramenta ou as regras mudaram desde o primeiro pedido.",
+  ],
 });
 
 function headline({ kind, employee_name: who, tool }: Decision) {
   if (kind === "question") return t(`${who} has a question`, `${who} tem uma pergunta`);
   if (kind === "review") return t(`${who} asks you to review the result`, `${who} pede que você revise o resultado`);
-  if (kind === "unknown_outcome") return t(`Did this happen? ${humanise(tool)}`, `Isto aconteceu? ${humanise(tool)}`);
-  return t(`${who} asks to: ${humanise(tool)}`, `${who} pede para: ${humanise(tool)}`);
+  if (kind === "unknown_outcome") return t(`Did this happen? ${toolName(tool)}`, `Isto aconteceu? ${toolName(tool)}`);
+  return t(`${who} asks to: ${toolName(tool)}`, `${who} pede para: ${toolName(tool)}`);
 }
 
 export function DecisionCard({ decision, linked }: { decision: Decision; linked?: boolean }) {

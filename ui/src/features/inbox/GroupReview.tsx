@@ -48,7 +48,7 @@ export function GroupReview({ group, decisions, onClose }: Review & { onClose: (
       ))}
       {group.totals.map((total) => (
         <Text key={total.field + total.currency} fw={600}>
-          {`${t("Total", "Total")} (${humanise(total.field)}): ${total.currency ?? ""} ${number(total.sum)}`}
+          {`${t("Total", "Total")} (${humanise(total.field)}): ${total.currency ?? ""} ${number(total.sum.replace(/\.\d$/, "$&0"))}`}
           {total.unread > 0 &&
             t(
               `, without ${total.unread} that cannot be read as numbers`,

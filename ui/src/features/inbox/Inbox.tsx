@@ -6,7 +6,7 @@ import { useEmployees, useFormats, useNames } from "../../api/session";
 import { Loaded, More, Rows } from "../../components/Loaded";
 import { Page, Section } from "../../components/Page";
 import { t, words } from "../../i18n";
-import { humanise } from "../../words";
+import { toolName } from "../../words";
 import { DecisionCard } from "./DecisionCard";
 import { GroupReview, type Review } from "./GroupReview";
 import { useMyDecisions } from "./queries";
@@ -41,7 +41,7 @@ export default function Inbox() {
               ...groups.map((group) => (
                 <Alert key={group.decisions.join()} py="xs">
                   <Group justify="space-between">
-                    {`${name(group.employee_id)}: ${group.decisions.length} × ${humanise(group.tool)}`}
+                    {`${name(group.employee_id)}: ${group.decisions.length} × ${toolName(group.tool)}`}
                     <Button
                       size="xs"
                       onClick={() =>

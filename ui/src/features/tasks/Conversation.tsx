@@ -7,7 +7,7 @@ import { Draft } from "../../api/live";
 import { useFormats, useNames } from "../../api/session";
 import { Markdown } from "../../components/Markdown";
 import { t } from "../../i18n";
-import { humanise } from "../../words";
+import { toolName } from "../../words";
 import { Effect } from "../inbox/Effect";
 import { FileLinks } from "./Files";
 import { deciders, outcomeName, verdictName, type Entry, type Journal } from "./journal";
@@ -144,7 +144,7 @@ function Receipt({ task, call, entries }: { task: Journal["task"]; call: Schemas
           <Chevron size={14} />
           <Text span truncate flex={1}>
             <Text span fw={500}>
-              {humanise(call.name)}
+              {toolName(call.name)}
             </Text>{" "}
             <Text span c="dimmed">
               {hint}

@@ -1,24 +1,9 @@
 import { Group, Stack, Text } from "@mantine/core";
 import { useFormats, useNames } from "../../api/session";
 import { Rows } from "../../components/Loaded";
-import { t, words } from "../../i18n";
-import { humanise, statusName } from "../../words";
-import { deciders, outcomeName, verdictName, type Entry, type Journal } from "./journal";
-
-const kindName = words({
-  message: ["Message", "Mensagem"],
-  turn: ["Model's turn", "Vez do modelo"],
-  correction: ["Model corrected", "Modelo corrigido"],
-  asked: ["Person asked", "Pessoa consultada"],
-  decided: ["Decision", "Decisão"],
-  intent: ["Sending", "Enviando"],
-  unsent: ["Not sent", "Não enviado"],
-  result: ["Result", "Resultado"],
-  compaction: ["Memory compacted", "Memória compactada"],
-  round: ["New round", "Nova rodada"],
-  shared: ["Shared", "Compartilhada"],
-  ended: ["Ended", "Encerrada"],
-});
+import { t } from "../../i18n";
+import { toolName, statusName } from "../../words";
+import { deciders, kindName, outcomeName, verdictName, type Entry, type Journal } from "./journal";
 
 export function Timeline({ task, entries }: Journal) {
   const name = useNames();
@@ -32,8 +17,8 @@ export function Timeline({ task, entries }: Journal) {
           .join(", ")} ${verdictName(entry.choice)}`
       : entry.actor && name(entry.actor),
     entry.kind === "shared" && name(entry.text),
-    entry.calls?.map((call) => humanise(call.name)).join(", "),
-    humanise(entry.tool),
+    entry.calls?.map((call) => toolName(call.name)).join(", "),
+    toolName(entry.tool),
     outcomeName(entry.outcome),
     statusName(entry.status),
     entry.kind === "intent" && entry.effect?.target,

@@ -25,8 +25,24 @@ export const verdictName = words({
   accept: ["accepted the result", "aceitou o resultado"],
   send_back: ["sent the result back", "devolveu o resultado"],
   withdrawn: ["withdrew the request", "retirou o pedido"],
+  superseded: ["asks afresh, as the rules changed", "pergunta de novo, pois as regras mudaram"],
   expired: ["closed the request, which expired", "encerrou o pedido, que expirou"],
 });
 
 /** Everyone whose choice a verdict is. */
 export const deciders = (entry: Entry) => entry.votes?.map((vote) => vote.member) ?? [entry.actor];
+
+export const kindName = words({
+  message: ["Message", "Mensagem"],
+  turn: ["Model's turn", "Vez do modelo"],
+  correction: ["Model corrected", "Modelo corrigido"],
+  asked: ["Person asked", "Pessoa consultada"],
+  decided: ["Decision", "Decisão"],
+  intent: ["Sending", "Enviando"],
+  unsent: ["Not sent", "Não enviado"],
+  result: ["Result", "Resultado"],
+  compaction: ["Memory compacted", "Memória compactada"],
+  round: ["New round", "Nova rodada"],
+  shared: ["Shared", "Compartilhada"],
+  ended: ["Ended", "Encerrada"],
+});
