@@ -67,6 +67,9 @@ func Open(home Home, now func() time.Time) (*Site, error) {
 
 // Serve answers on the listener and works on tasks until ctx ends.
 func (s *Site) Serve(ctx context.Context, listener net.Listener) error {
+	if err := s.DB.Reserve.Room(0); err != nil {
+		slog.Warn("no disk space could be reserved", "cause", err)
+	}
 	app := s.DB.App()
 	running, ctx := errgroup.WithContext(ctx)
 	app.OnServe().BindFunc(func(e *core.ServeEvent) error {

@@ -51,8 +51,12 @@ CREATE TABLE files (
 ) STRICT;
 
 CREATE TABLE decisions (
-	id INTEGER PRIMARY KEY AUTOINCREMENT, task INTEGER NOT NULL REFERENCES tasks, kind TEXT NOT NULL, status TEXT NOT NULL, card TEXT NOT NULL
+	id INTEGER PRIMARY KEY AUTOINCREMENT, task INTEGER NOT NULL REFERENCES tasks, kind TEXT NOT NULL, status TEXT NOT NULL,
+	-- The requester, while the decision is theirs alone; otherwise empty. It narrows the search for a member's inbox.
+	only_for TEXT NOT NULL DEFAULT '',
+	card TEXT NOT NULL DEFAULT '{}'
 ) STRICT;
+CREATE INDEX decisions_only_for ON decisions (only_for) WHERE status = 'open';
 CREATE INDEX decisions_status ON decisions (status);
 CREATE UNIQUE INDEX decisions_one_open ON decisions (task) WHERE status = 'open';
 

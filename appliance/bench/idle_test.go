@@ -36,7 +36,7 @@ func fill(b *testing.B) (s *Site, outsider *Client) {
 				SELECT copy, status, reason, employee, requester, team, salt, entries, updated, usage, state FROM c JOIN tasks ON id = original`,
 			`INSERT INTO journal SELECT copy, seq, entry FROM c JOIN journal ON task = original`,
 			`INSERT INTO task_audience SELECT principal, copy FROM c JOIN task_audience ON task = original`,
-			`INSERT INTO decisions (task, kind, status, card) SELECT copy, kind, status, card FROM c JOIN decisions ON task = original`,
+			`INSERT INTO decisions (task, kind, status, only_for, card) SELECT copy, kind, status, only_for, card FROM c JOIN decisions ON task = original`,
 		} {
 			require.NoError(b, tx.Exec(copies+insert))
 		}

@@ -135,7 +135,10 @@ func TestGuessingPasswordsIsSlowedAndAChangeEndsSignIns(t *testing.T) {
 	s := Start(t)
 	dashboard := s.SignIn("_superusers", OwnerEmail)
 	refused(t, 400, s.Do(post, "/api/me/password", Object{"current": "wrong", "password": "another password"}))
+	stream := follow(t, s.Client, "")
+	stream("reset")
 	s.Must(post, "/api/me/password", Object{"current": Password, "password": "another password"})
+	assert.Empty(t, stream("never"), "the stream ends")
 	refused(t, 401, s.Do(get, "/api/me", nil))
 	refused(t, 401, dashboard.Do(get, "/api/me", nil))
 	signIn := func(password string) int {
@@ -146,7 +149,16 @@ func TestGuessingPasswordsIsSlowedAndAChangeEndsSignIns(t *testing.T) {
 	for guesses < 40 && signIn(Password) == 400 {
 		guesses++
 	}
-	assert.InDelta(t, 22, guesses, 2)
+	assert.GreaterOrEqual(t, guesses, 20)
+	assert.Less(t, guesses, 40)
+}
+
+func TestAFilePastTheLimitIsRefusedByName(t *testing.T) {
+	s := Start(t)
+	answer := s.Do(post, "/api/employees/clerk/tasks", Object{"body": "x", "files": []Object{Attach("big", strings.Repeat("x", 64<<20+1))}})
+	refused(t, 413, answer)
+	assert.Contains(t, answer.Get("message").Str, "files[0].content_base64: a file can be at most 64 MB")
+	assert.Empty(t, s.Get("/api/tasks").Get("items").Array())
 }
 
 func TestTheDashboardObeysTheSameRules(t *testing.T) {

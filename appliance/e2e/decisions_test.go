@@ -87,6 +87,7 @@ func TestANamedApproverMustBeOneOfTheTwoAndADeputyStandsIn(t *testing.T) {
 	away(time.Now().Add(day), s.ID)
 	refused(t, 409, s.Decide(decision, "approve"))
 	away(time.Now().Add(day), deputy.ID)
+	assert.Len(t, deputy.Get("/api/decisions?mine=true").Get("items").Array(), 1)
 	assert.Equal(t, "decided", ok(t, deputy.Decide(decision, "approve")).Get("status").Str)
 	s.Await(task, "done")
 	assert.Equal(t, []string{pay100}, s.System.Bodies())
@@ -157,4 +158,16 @@ func TestLoweringTheFloorFreesARequestThatNobodyCouldApprove(t *testing.T) {
 	assert.Empty(t, s.System.Received(), "what was once asked never runs unasked")
 	ok(t, s.Decide(s.Decision(task), "approve"))
 	s.Await(task, "done")
+}
+
+func TestAnInboxHoldsWhatPassesToItsOwner(t *testing.T) {
+	s := paying(t, "write_internal")
+	requester, deputy := s.Add("requester", "member", "finance"), s.Add("deputy", "member", "finance")
+	s.Decision(requester.Assign("clerk", work))
+	waiting := func(c *Client) int64 { return c.Get("/api/decisions?mine=true").Get("items.#").Int() }
+	assert.Zero(t, waiting(deputy)+waiting(s.Client))
+	requester.Must(patch, "/api/members/"+requester.ID, Object{"deputy": deputy.ID, "away_until": "2999-01-01"})
+	assert.EqualValues(t, 1, waiting(deputy))
+	s.Must(patch, "/api/members/"+requester.ID, Object{"active": false})
+	assert.EqualValues(t, 1, waiting(s.Client))
 }

@@ -6,6 +6,8 @@ package gate
 
 import (
 	"context"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"slices"
 	"strings"
@@ -149,11 +151,9 @@ func (p *passage) describe(t *task.Task, raw []byte) (err error) {
 		return err
 	}
 	p.effect = &effect
-	p.digest = audit.Digest(t.Salt, fmt.Appendf(nil, "%q", []string{
-		p.tool.Name, string(tool.Canonical(p.arguments)), string(effect.Action), effect.Connection, effect.Target,
-		string(tool.Canonical(effect.Content)), effect.Binding,
-	}))
-	return nil
+	whole, err := json.Marshal([]any{p.tool.Name, jsontext.Value(p.arguments), p.effect}, jsontext.ReorderRawObjects(true))
+	p.digest = audit.Digest(t.Salt, whole)
+	return err
 }
 
 func (g *Gate) checkEdit(t *task.Task, d *decision.Decision, arguments []byte) ([]byte, string, error) {

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"slices"
 
 	"deskhand/app/core/authority"
 	"deskhand/app/core/config"
@@ -17,7 +18,7 @@ func (g *Gate) followAuthority() {
 	changed := func(tx *store.Tx) error { return g.Timers.Set(tx, reconsiderTimer, "", g.Inbox.Now()) }
 	g.Floor.Follow(func(c config.Change[authority.Floor]) error { return changed(c.Tx) })
 	g.Access.Employees.Follow(func(c config.Change[employee.Employee]) error {
-		if c.Old == nil || c.Old.Paused != c.New.Paused {
+		if c.Old == nil || c.Old.Level == c.New.Level && slices.Equal(c.Old.Rules, c.New.Rules) {
 			return nil
 		}
 		return changed(c.Tx)

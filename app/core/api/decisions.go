@@ -109,9 +109,6 @@ func (s Decisions) list(_ context.Context, m *people.Member, in *struct {
 	Status string `query:"status" enum:"open,decided,expired,withdrawn"`
 	Mine   bool   `query:"mine" doc:"Only those that wait for the caller"`
 }) (*Body[DecisionPage], error) {
-	if in.Mine {
-		in.Status = decision.Open
-	}
 	listed, err := s.List(m, decision.Filter{Status: in.Status, Mine: in.Mine, After: in.After.ID, Limit: in.Limit + 1})
 	views := mapped(listed, func(l decision.Listed) DecisionView { return s.view(m, l.Decision, l.Task) })
 	page := PageOf(views, in.Limit, func(v DecisionView) string { return v.ID.String() })

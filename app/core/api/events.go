@@ -6,9 +6,11 @@ import (
 	"encoding/json/v2"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/pocketbase/pocketbase/core"
 
 	"deskhand/app/core/access"
 	"deskhand/app/core/live"
@@ -55,6 +57,9 @@ func (s Events) stream(ctx context.Context, member string, q streamQuery) {
 	for s.Access.Directory.Members.ByID(member).Present() {
 		m := s.Access.Directory.Members.ByID(member)
 		events, more := s.Hub.Since(q.After)
+		if slices.ContainsFunc(events, func(change live.Event) bool { return change.Kind == "member" }) && !stillSignedIn(e) {
+			return
+		}
 		var visible []live.Event
 		principals := s.Access.Principals(m)
 		for _, change := range events {
@@ -97,4 +102,10 @@ func (s Events) draft(m *people.Member, id store.ID) (string, <-chan struct{}) {
 		return "", nil
 	}
 	return text, rewritten
+}
+
+// stillSignedIn is false once a change of password has ended the sign-in that opened the stream.
+func stillSignedIn(e *core.RequestEvent) bool {
+	account, err := e.App.FindRecordById(e.Auth.Collection(), e.Auth.Id)
+	return err == nil && account.TokenKey() == e.Auth.TokenKey()
 }

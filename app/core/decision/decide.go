@@ -139,5 +139,6 @@ func (in *Inbox) Share(e *task.Edit, actor, member string) error {
 	if err := e.Share(actor, member); err != nil {
 		return err
 	}
+	e.Announce("decision")
 	return in.Notices.Send(e, notify.Shared, member)
 }

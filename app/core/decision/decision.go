@@ -125,7 +125,10 @@ func (in *Inbox) Ask(e *task.Edit, kind string, card Card) (err error) {
 	card.Needed = max(card.Needed, 1)
 	card.Created, card.Expires = e.Updated, e.Updated.Add(hours(in.Site.Only().ExpireHours))
 	d := &Decision{Task: e.ID, Kind: kind, Status: Open, Card: card}
-	if d.ID, err = e.Tx.Insert(`INSERT INTO decisions (task, kind, status, card) VALUES (?, ?, ?, ?)`, e.ID, kind, Open, store.JSON{To: &card}); err != nil {
+	if d.ID, err = e.Tx.Insert(`INSERT INTO decisions (task, kind, status) VALUES (?, ?, ?)`, e.ID, kind, Open); err != nil {
+		return err
+	}
+	if err := save(e, d); err != nil {
 		return err
 	}
 	e.Await(d.ID)
@@ -153,7 +156,8 @@ func (in *Inbox) tell(e *task.Edit, d *Decision, kind notify.Kind) error {
 }
 
 func save(e *task.Edit, d *Decision) error {
-	return e.Tx.Exec(`UPDATE decisions SET status = ?, card = ? WHERE id = ?`, d.Status, store.JSON{To: &d.Card}, d.ID)
+	e.Announce("decision")
+	return e.Tx.Exec(`UPDATE decisions SET status = ?, only_for = ?, card = ? WHERE id = ?`, d.Status, onlyFor(e.Task, d), store.JSON{To: &d.Card}, d.ID)
 }
 
 // end closes a decision, and journals the verdict.

@@ -30,15 +30,19 @@ type Listed struct {
 
 // List returns the decisions of tasks that a member can read.
 func (in *Inbox) List(m *people.Member, f Filter) (page []Listed, err error) {
-	status := `d.status = ?2`
-	if f.Status == "" {
-		status = `?2 = ''`
-	}
 	principals := store.JSON{To: in.Access.Principals(m)}
+	const seenBy = ` AND d.id < ?1 AND EXISTS (
+		SELECT 1 FROM task_audience a WHERE a.principal IN (SELECT value FROM json_each(?3)) AND a.task = d.task)`
+	var narrowing any = f.Status
+	from := `decisions d WHERE d.status = ?2`
+	if f.Mine {
+		from = `decisions d INDEXED BY decisions_only_for WHERE d.status = 'open' AND d.only_for IN (SELECT value FROM json_each(?2))`
+		narrowing = store.JSON{To: in.standsFor(m.ID)}
+	} else if f.Status == "" {
+		from = `decisions d WHERE ?2 = ''`
+	}
 	for below := f.After.Below(); ; {
-		seen, err := store.All(in.DB, fields, `SELECT `+columns+` FROM decisions d WHERE d.id < ?1 AND `+status+` AND EXISTS (
-			SELECT 1 FROM task_audience a WHERE a.principal IN (SELECT value FROM json_each(?3)) AND a.task = d.task)
-			ORDER BY d.id DESC LIMIT ?4`, below, f.Status, principals, f.Limit)
+		seen, err := store.All(in.DB, fields, `SELECT `+columns+` FROM `+from+seenBy+` ORDER BY d.id DESC LIMIT ?4`, below, narrowing, principals, f.Limit)
 		if err != nil || len(seen) == 0 {
 			return page, err
 		}

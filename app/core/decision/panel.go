@@ -135,3 +135,23 @@ func (p *Panel) CanVote(member string) bool { return len(p.open(member)) > 0 }
 func (p *Panel) Voters() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.seats)), func(member string) bool { return !p.CanVote(member) })
 }
+
+// onlyFor is the requester when the first tier settles the decision, and empty otherwise.
+func onlyFor(t *task.Task, d *Decision) string {
+	if d.Needed > 1 || d.Separation || len(d.Named) > 0 || d.Escalated {
+		return ""
+	}
+	return t.Requester
+}
+
+// standsFor lists the values of onlyFor under which a member may have a say: nobody in particular,
+// themselves, those whose deputy they are, and leavers, whose decisions pass to the next tier.
+func (in *Inbox) standsFor(member string) []string {
+	ids := []string{"", member}
+	for _, other := range in.Access.Directory.Members.All() {
+		if other.Deputy == member || !other.Active {
+			ids = append(ids, other.ID)
+		}
+	}
+	return ids
+}

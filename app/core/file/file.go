@@ -49,7 +49,7 @@ type Files struct {
 // New keeps files under dir.
 func New(db *store.Store, dir string) *Files { return &Files{db: db, dir: dir} }
 
-func (s *Files) path(f *File) string { return filepath.Join(s.dir, f.blob[:2], f.blob) }
+func (s *Files) path(f *File) string { return filepath.Join(s.dir, f.blob) }
 
 // CleanName returns the spelling that a name is stored under, or says why it cannot be a file's name.
 func CleanName(name string) (string, error) {
@@ -108,7 +108,9 @@ func (s *Staged) add(content Content) error {
 		return err
 	}
 	sum := sha256.Sum256(content.Data)
-	f := &File{Name: name, Size: int64(len(content.Data)), SHA256: hex.EncodeToString(sum[:]), blob: rand.Text()}
+	// A folder for each month keeps folders small, and spares most files the syncing of a new one.
+	blob := time.Now().UTC().Format("2006-01/") + rand.Text()
+	f := &File{Name: name, Size: int64(len(content.Data)), SHA256: hex.EncodeToString(sum[:]), blob: blob}
 	s.files = append(s.files, f)
 	return store.WriteFile(s.store.path(f), content.Data)
 }

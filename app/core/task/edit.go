@@ -125,6 +125,11 @@ func (e *Edit) Audit(entry audit.Entry) error {
 	return e.tasks.log.Append(e.Tx, entry)
 }
 
+// Announce tells the task's audience of a change, once it is committed.
+func (e *Edit) Announce(kind string) {
+	e.Tx.OnCommit(func() { e.tasks.hub.Publish(live.Event{Kind: kind, Task: e.ID, Audience: e.Audience()}) })
+}
+
 func (e *Edit) run(fn func(*Edit) error) error {
 	before := e.Status
 	e.Updated = e.tasks.now().UTC()
@@ -136,15 +141,12 @@ func (e *Edit) run(fn func(*Edit) error) error {
 			return err
 		}
 	}
-	after := *e.Task
-	e.Tx.OnCommit(func() {
-		e.tasks.hub.Publish(live.Event{Kind: "task", Task: after.ID, Audience: after.Audience()})
-		for _, watch := range e.tasks.watchers {
-			if after.Status != before {
-				watch(&after)
-			}
+	e.Announce("task")
+	for _, watch := range e.tasks.watchers {
+		if e.Status != before {
+			e.Tx.OnCommit(func() { watch(e.Task) })
 		}
-	})
+	}
 	if e.stateChanged {
 		err := e.Tx.Exec(`UPDATE tasks SET status = ?, reason = ?, state = ?, revision = revision + 1 WHERE id = ?`,
 			e.Status, e.Reason, store.JSON{To: &e.State}, e.ID)

@@ -19,7 +19,8 @@ import (
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	// A later signal ends the process at once. One Ctrl-C can arrive twice, from the terminal and from a wrapper.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 	if err := root().ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "deskhand:", err)
 		os.Exit(1)

@@ -57,6 +57,8 @@ export function useLive(task = "0") {
         after.current = change.sequence;
         if (change.kind !== "draft") {
           void refresh(change.kind);
+          // Who can decide follows from the members, the teams and the site's approvers.
+          if (["member", "team", "site"].includes(change.kind)) void refresh("decision");
         } else if (change.text) {
           setDraft({ task, text: change.text });
         } else {

@@ -45,7 +45,7 @@ var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256}}
 
 func chat(conversation request) (message, error) {
 	var reply struct{ Message message }
-	response, err := client.Post(os.Args[1]+"/api/chat", "application/json", bytes.NewReader(must(json.Marshal(conversation))))
+	response, err := client.Post(os.Args[1]+"/api/chat", "application/json", bytes.NewReader(must(json.Marshal(conversation)))) //nolint:gosec // the benchmark names its own model
 	if err != nil {
 		return reply.Message, err
 	}

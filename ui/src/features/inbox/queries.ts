@@ -1,6 +1,6 @@
 import { api, must, usePages } from "../../api/client";
 
 export const useMyDecisions = () =>
-  usePages(["task", "decisions"], (after) =>
+  usePages(["decision", "mine"], (after) =>
     must(api.GET("/api/decisions", { params: { query: { mine: true, after } } })),
   );

@@ -160,7 +160,7 @@ function Content({ task }: { task: View }) {
 function Pending({ task, id }: { task: View; id: string }) {
   const params = { path: { id } };
   const decision = useQuery({
-    queryKey: ["task", task.id, "decision", id],
+    queryKey: ["decision", id],
     queryFn: () => must(api.GET("/api/decisions/{id}", { params })),
   });
   const askAgain = useChange(() => must(api.POST("/api/decisions/{id}/ask-again", { params })));
