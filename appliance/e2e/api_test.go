@@ -60,6 +60,8 @@ func TestBadInputNamesItsFieldAndChangesNothing(t *testing.T) {
 		{tool, endpoint(`"parameters":{"type":"object","$ref":"#"}`), "parameters"},
 		{tool, endpoint(`"headers":{"X":"a\nb"}`), "headers"},
 		{tool, endpoint(`"teams":["nowhere"]`), "teams[0]"},
+		{tool, endpoint(`"method":"DELETE"`), "method"},
+		{"PUT /api/floor", `{"always_ask":["misspelt"]}`, "always_ask[0]"},
 		{"PUT /api/http-tools/read_file", endpoint(`"description":""`), "name"},
 	} {
 		method, path, _ := strings.Cut(c.route, " ")
@@ -220,9 +222,20 @@ func TestFilesReadTheSameHoweverTheyWereSaved(t *testing.T) {
 	}
 	late := strings.Repeat("plain\n", 500)
 	assert.Equal(t, late+"é", read(late+"é"))
+	assert.Contains(t, read("Müller, Straße, caf\xe9"), "mixes UTF-8")
 	assert.Contains(t, read("%PDF-1.7 ..."), "not a text file")
 	assert.Contains(t, read(strings.Repeat("line\n", 10_000)), "call read_file with offset")
 	download := s.Get("/api/tasks/1/files/ação.txt")
 	assert.Equal(t, "application/octet-stream", download.Header.Get("Content-Type"))
 	assert.Contains(t, download.Header.Get("Content-Disposition"), "attachment")
+}
+
+func TestAnAnswerIsReadInTheCharsetThatItDeclares(t *testing.T) {
+	s := paying(t, "read")
+	s.System.Answer(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/plain; charset=iso-8859-2")
+		w.Write([]byte("\xa3\xf3d\xbc"))
+	})
+	s.Await(s.Assign("clerk", work), "done")
+	assert.Equal(t, "HTTP 200\nŁódź", s.Model.Turns()[1].Last())
 }

@@ -50,6 +50,8 @@ func TestTheRequesterDecidesUnlessBarred(t *testing.T) {
 	assert.ElementsMatch(t, []string{s.ID, maintainer.ID}, Strings(s.Decision(task).Get("waiting_for")))
 	refused(t, 403, requester.Decide(s.Decision(task), "approve"))
 	maintainer.Must(post, task+"/messages", Object{"text": "Delete the others too."})
+	s.Model.Script(Call("pay", pay100))
+	ok(t, maintainer.Decide(s.Decision(task), "instruct", Object{"note": "Delete another one."})) // writing after the call did not bar them
 	refused(t, 403, maintainer.Decide(s.Decision(task), "approve"))
 }
 
@@ -170,4 +172,20 @@ func TestAnInboxHoldsWhatPassesToItsOwner(t *testing.T) {
 	assert.EqualValues(t, 1, waiting(deputy))
 	s.Must(patch, "/api/members/"+requester.ID, Object{"active": false})
 	assert.EqualValues(t, 1, waiting(s.Client))
+}
+
+func TestANamedApproverIsNotDroppedSilently(t *testing.T) {
+	s := paying(t, "write_internal")
+	chief, successor := s.Add("chief", "member", "finance"), s.Add("successor", "member", "finance")
+	rules(s, Object{"action_type": "write_internal", "mode": "approve", "approver": chief.ID})
+	task := s.Assign("clerk", work)
+	s.Decision(task)
+	s.Must(patch, "/api/members/"+chief.ID, Object{"active": false})
+	assert.True(t, s.Decision(task).Get("too_few_approvers").Bool())
+	refused(t, 403, s.Decide(s.Decision(task), "approve"))
+
+	rules(s, Object{"action_type": "write_internal", "mode": "approve", "approver": successor.ID})
+	Until(t, func() bool { return successor.Decision(task).Get("can_vote").Bool() }, func() string { return s.Decision(task).Body })
+	ok(t, successor.Decide(s.Decision(task), "approve"))
+	s.Await(task, "done")
 }

@@ -80,7 +80,8 @@ func TestACallWrittenAsTextIsGatedOrAskedForAgain(t *testing.T) {
 		s.Model.Script(Say(text))
 		assert.JSONEq(t, pay100, s.Decision(s.Assign("clerk", work)).Get("arguments").Raw, text)
 	}
-	for _, text := range []string{"I will now call " + call, `<tool_call>{"name": "pay", "argu`, `<function=pay>{"amount": "100"}</function>`, ""} {
+	for _, text := range []string{"I will now call " + call, `<tool_call>{"name": "pay", "argu`, `<function=pay>{"amount": "100"}</function>`, "",
+		`{"name":"list_files"}`, `{"function":"pay","arguments":{}}`, `{"action":"pay","action_input":{}}`, `<pay>{}</pay>`, `<invoke name="pay">`, `pay(amount="1")`} {
 		s.Model.Script(Steps(Say(text), Say("In plain words.")))
 		task := s.Assign("clerk", work)
 		assert.Equal(t, "In plain words.", s.Await(task, "done").Get("result").Str)
@@ -146,7 +147,7 @@ func TestABrokenReplyIsRetriedABoundedNumberOfTimesAndNothingPartialRuns(t *test
 	for name, broken := range map[string]Reply{
 		"a 500":          func(t *Turn) { http.Error(t.Writer, `{"error":"boom"}`, 500) },
 		"an error line":  func(t *Turn) { t.Frame(CallFrame("pay", pay100)); t.Frame(`{"error":"boom"}`) },
-		"it just ends":   func(t *Turn) { t.Frame(CallFrame("pay", pay100)) },
+		"it just ends":   func(t *Turn) { t.Text("Half"); t.Frame(CallFrame("pay", pay100)) },
 		"another reason": func(t *Turn) { t.Frame(CallFrame("pay", pay100)); t.Frame(`{"done":true,"done_reason":"unload"}`) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -154,7 +155,7 @@ func TestABrokenReplyIsRetriedABoundedNumberOfTimesAndNothingPartialRuns(t *test
 			s.Model.Script(broken)
 			assert.Contains(t, s.Await(s.Assign("clerk", work), "failed").Get("error").Str, "3 times")
 			assert.Len(t, s.Model.Turns(), 3)
-			s.Model.Script(func(t *Turn) { s.Model.Script(Say("Whole.")); t.Text("Half"); broken(t) })
+			s.Model.Script(func(t *Turn) { s.Model.Script(Say("Whole.")); broken(t) })
 			assert.Equal(t, "Whole.", s.Await(s.Assign("clerk", work), "done").Get("result").Str)
 			assert.Empty(t, s.System.Received())
 		})

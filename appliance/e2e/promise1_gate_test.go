@@ -309,3 +309,25 @@ func TestAReplyInTheConversationIsNotAnApproval(t *testing.T) {
 	s.Await(task, "done")
 	assert.Contains(t, s.Model.Turns()[1].Last(), "not approved", "the model hears of it afterwards")
 }
+
+func TestAnUndeclaredArgumentCannotMatchALooserRule(t *testing.T) {
+	s := paying(t, "write_internal")
+	s.Tool("pay", "write_internal", Object{"parameters": Object{"type": "object", "properties": Object{"supplier": Object{"type": "string"}}}})
+	rules(s, Object{"action_type": "write_internal", "mode": "auto", "when": "amount <= 1000"})
+	task := s.Assign("clerk", work)
+	s.Await(task, "done")
+	assert.Contains(t, s.Events(task, "result", "text")[0], `additional properties ["amount"]`)
+	assert.Empty(t, s.System.Received())
+}
+
+func TestAMessageHoldsBackAWriteThatWasPlannedBeforeIt(t *testing.T) {
+	s, thinking := paying(t, "delegate"), hold()
+	s.Model.Script(Steps(thinking.then(Call("pay", pay100)), Say("Not sent.")))
+	task := s.Assign("clerk", work)
+	<-thinking.reached
+	s.Must(post, task+"/messages", Object{"text": "Wait, do not send it."})
+	close(thinking.release)
+	s.Await(task, "done")
+	assert.Equal(t, []string{"cancelled"}, s.Events(task, "result", "outcome"))
+	assert.Empty(t, s.System.Received())
+}

@@ -114,13 +114,17 @@ func TestTheStoryInABrowser(t *testing.T) {
 }
 
 func TestTheInboxInABrowser(t *testing.T) {
+	const figures = `2*150*3 in 5~10 or 14~30 days, at \\srv\_in`
 	s := Start(t, func(turn *Turn) {
 		amount, _, _ := strings.Cut(strings.TrimPrefix(turn.Messages[1].Content, "Pay "), "\n")
-		Call("pay", `{"supplier":"Acme","amount":"`+amount+`"}`)(turn)
-	}, Say("I sent the e-mail. <img src=x onerror=alert(1)> ![chart](http://127.0.0.1:1/leak)"))
+		Call("pay", `{"supplier":"Acme","amount":`+amount+`}`)(turn)
+	}, Say("I sent the e-mail. <img src=x onerror=alert(1)> ![chart](http://127.0.0.1:1/leak)\n\n"+figures))
 	s.Tool("pay", "write_internal")
 	p := browse(t, s.URL)
 	p.signIn(OwnerEmail)
+
+	p.see("Nothing is waiting for you")
+	p.inspect("empty-inbox")
 
 	// A decision opens at another address, while the browser has no connection.
 	s.Stop()
@@ -133,13 +137,17 @@ func TestTheInboxInABrowser(t *testing.T) {
 	s.URL = known
 	s.Restart()
 	p.see("Clerk asks to: Pay")
+	assert.NotContains(t, p.text(), "The connection is lost")
 
 	p.press("Edit")
-	p.fill("Amount", "90")
+	p.fill("Amount", "1.250,75")
+	p.press("Approve with edits")
+	p.see("Write it like 1,234.56")
+	p.fill("Amount", "1,250.75")
 	p.inspect("edit")
 	p.press("Approve with edits")
 	s.Await(edited, "done")
-	assert.Equal(t, []string{`{"supplier":"Acme","amount":"90"}`}, s.System.Bodies())
+	assert.Equal(t, []string{`{"supplier":"Acme","amount":1250.75}`}, s.System.Bodies())
 
 	first, second := s.Assign("clerk", Object{"body": "Pay 1200.10"}), s.Assign("clerk", Object{"body": "Pay 0.20"})
 	p.press("Review together")
@@ -151,6 +159,7 @@ func TestTheInboxInABrowser(t *testing.T) {
 
 	p.open("/tasks/1")
 	p.see("<img src=x onerror=alert(1)> chart")
+	p.see(figures)
 	assert.Equal(t, 1, evaluate[int](p, `document.querySelectorAll("main [aria-expanded]:is(button)").length`), "one call, so one receipt")
 
 	p.open("/_/")

@@ -79,7 +79,7 @@ func (g *Gate) Admit(t *task.Task) error {
 
 // Usable lists the tools that a task may call now.
 func (g *Gate) Usable(j *task.Journal) []*tool.Tool {
-	return g.Tools.For(g.Access.Employees.ByID(j.Task.Employee), j.Instructors())
+	return g.Tools.For(g.Access.Employees.ByID(j.Task.Employee), task.Instructors(j.Entries))
 }
 
 // passage is one call on its way through the gate.

@@ -25,7 +25,10 @@ func (p *passage) proceed(ctx context.Context) error {
 	var mode authority.Mode
 	var instead ruling
 	err := p.journal.Commit(func(e *task.Edit) error {
-		if mode, instead = p.judge(e.Task); instead != nil {
+		if mode, instead = p.judge(e.Task); p.overtaken(e) {
+			instead = p.refuse(task.Cancelled, "Not done: a person wrote to you meanwhile. Read their message, and call again if it is still wanted.")
+		}
+		if instead != nil {
 			return instead(e)
 		}
 		intent := p.entry(task.Intent)
@@ -40,6 +43,12 @@ func (p *passage) proceed(ctx context.Context) error {
 	return p.run(context.WithoutCancel(ctx), mode)
 }
 
+// overtaken reports whether a person wrote after the model planned this write. They may be saying not to.
+func (p *passage) overtaken(e *task.Edit) bool {
+	unseen := slices.Concat(p.journal.Entries[p.journal.Entries[p.step.Turn-1].Through:], e.Missed)
+	return p.step.Decided == nil && slices.ContainsFunc(unseen, func(entry task.Entry) bool { return entry.Kind == task.Message })
+}
+
 func (p *passage) judge(t *task.Task) (authority.Mode, ruling) {
 	if p.Hold(t.Employee) != "" || p.Admit(t) != nil {
 		return "", func(*task.Edit) error { return nil } // the runner sees the same, and makes the task wait or fail
@@ -47,7 +56,7 @@ func (p *passage) judge(t *task.Task) (authority.Mode, ruling) {
 	verdict, changes := p.verdict(t), p.effect.Action.Changes()
 	switch {
 	case verdict.Mode == authority.Never:
-		return "", p.refuse(task.Denied, "Not done: you have no authority for this. Do not try it again; say that it was not done.")
+		return "", p.refuse(task.Denied, "Not done: you have no authority for this. Do not try it again; say that it was not done."+unclearRule(verdict))
 	case changes && t.Mode == task.Pair:
 		return "", p.refuse(task.Denied, "Not done: in pair mode you change nothing. Explain how the person can do it.")
 	case changes && (t.Mode == task.Shadow || p.Access.Employees.ByID(t.Employee).Shadow):
@@ -59,7 +68,10 @@ func (p *passage) judge(t *task.Task) (authority.Mode, ruling) {
 	}
 	card := p.card()
 	card.Reasons = verdict.Reasons
-	card.Demand = decision.Demand{Needed: verdict.Needed(), Separation: verdict.Separation, Named: verdict.Approvers}
+	card.Demand = decision.Demand{Needed: verdict.Needed(), Named: verdict.Approvers}
+	if verdict.Separation {
+		card.Barred = task.Instructors(p.journal.Entries[:p.step.Turn]) // whoever wrote later did not shape this call
+	}
 	if approved := p.step.Decided; approved != nil && approved.Digest == p.digest {
 		card.Votes, card.Escalated = approved.Votes, approved.Escalated
 	}
@@ -82,9 +94,8 @@ func (p *passage) refuse(outcome task.Outcome, text string) ruling {
 
 // verdict is the strictest of everything that has a say.
 func (p *passage) verdict(t *task.Task) authority.Verdict {
-	e, action, host := p.Access.Employees.ByID(t.Employee), p.effect.Action, p.effect.Connection
-	v := authority.Judge(e.Level, e.Rules, p.Floor.Only(), authority.Call{Tool: p.tool.Name, Action: action, Arguments: p.arguments})
-	v.Tighten(p.effect.Minimum, authority.Reason{Code: "tool"})
+	action, host := p.effect.Action, p.effect.Connection
+	v := p.standing(t, p.tool.Name, p.effect, p.arguments)
 	askIf := func(condition bool, code string) {
 		if condition {
 			v.Tighten(authority.Approve, authority.Reason{Code: code})
@@ -97,4 +108,21 @@ func (p *passage) verdict(t *task.Task) authority.Verdict {
 	askIf(decided != nil && slices.Contains([]string{task.Approve, task.EditCall}, decided.Choice) && decided.Digest != p.digest, "changed")
 	askIf(decided != nil && decided.Choice == task.Superseded && v.Needed() == 0, "changed")
 	return v
+}
+
+// standing is the part of a verdict that comes from configuration, whatever the task has done so far.
+func (g *Gate) standing(t *task.Task, tool string, effect *task.Effect, arguments []byte) authority.Verdict {
+	e := g.Access.Employees.ByID(t.Employee)
+	v := authority.Judge(e.Level, e.Rules, g.Floor.Only(), authority.Call{Tool: tool, Action: effect.Action, Arguments: arguments})
+	v.Tighten(effect.Minimum, authority.Reason{Code: "tool"})
+	return v
+}
+
+func unclearRule(v authority.Verdict) string {
+	for _, reason := range v.Reasons {
+		if reason.Code == "rule_unclear" {
+			return " A rule could not be checked, so it counts: " + reason.Detail
+		}
+	}
+	return ""
 }

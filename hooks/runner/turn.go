@@ -72,7 +72,7 @@ func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *con
 			return err
 		}
 		return fault.Conflict("The request and its answer do not fit the model's window of %d tokens. "+
-			"Attach long text as a file, or have an admin raise the connection's context.", facts.Window)
+			"Start a new task with long text attached as a file, or have an admin raise the connection's context.", facts.Window)
 	}
 	return r.modelFailed(j, err)
 }

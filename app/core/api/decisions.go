@@ -112,7 +112,7 @@ func (s Decisions) list(_ context.Context, m *people.Member, in *struct {
 	listed, err := s.List(m, decision.Filter{Status: in.Status, Mine: in.Mine, After: in.After.ID, Limit: in.Limit + 1})
 	views := mapped(listed, func(l decision.Listed) DecisionView { return s.view(m, l.Decision, l.Task) })
 	page := PageOf(views, in.Limit, func(v DecisionView) string { return v.ID.String() })
-	return Answer(DecisionPage{Page: page, Groups: s.Groups(listed[:len(page.Items)])}, err)
+	return Answer(DecisionPage{Page: page, Groups: s.Groups(m.ID, listed[:len(page.Items)])}, err)
 }
 
 func (s Decisions) decideMany(_ context.Context, m *people.Member, in *Body[batch]) (*Body[Page[Outcome]], error) {

@@ -44,6 +44,7 @@ type newTask struct {
 	Body      string      `json:"body,omitempty" maxLength:"1000000"`
 	Files     []Upload    `json:"files,omitempty" maxItems:"500"`
 	Level     label.Level `json:"classification,omitempty" enum:"internal,confidential,restricted"`
+	Project   *string     `json:"project,omitempty" nullable:"true" doc:"Empty, since a site has no projects"`
 	DedupeKey string      `json:"dedupe_key,omitempty" maxLength:"255" doc:"Sending the same key to the same employee again returns the first task"`
 }
 
@@ -136,8 +137,8 @@ func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
 		return nil, err
 	case !s.Access.Uses(m, e):
 		return nil, fault.Forbidden("You can see this employee, but you cannot give it work.")
-	case e.Paused:
-		return nil, fault.Conflict("%s is paused. Its manager can resume it.", e.Name)
+	case in.Body.Project != nil && *in.Body.Project != "":
+		return nil, fault.Invalid("project", "there is no such project")
 	case title == "" && request == "":
 		return nil, fault.Invalid("body", "say what the employee should do")
 	case title != "" && !strings.HasPrefix(request, title):
@@ -153,6 +154,9 @@ func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
 		Terms: in.Body.Terms, Title: cmp.Or(title, task.TitleOf(request)),
 	}
 	t, err := s.Tasks.Create(state, in.Body.DedupeKey, func(edit *task.Edit) error {
+		if e.Paused { // only now, so that a repeated dedupe key still finds its task
+			return fault.Conflict("%s is paused. Its manager can resume it.", e.Name)
+		}
 		names, err := staged.Attach(edit, m.ID)
 		edit.Say(m.ID, request, names)
 		return err

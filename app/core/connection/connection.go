@@ -116,6 +116,9 @@ func check(c config.Change[Model]) error {
 	if m == nil {
 		return nil
 	}
+	if c.Old != nil {
+		m.Prices = Prices{Input: cmp.Or(m.Prices.Input, c.Old.Prices.Input), Output: cmp.Or(m.Prices.Output, c.Old.Prices.Output)}
+	}
 	if m.APIKey != "" && !vault.IsReference(m.APIKey) {
 		return fault.Invalid("api_key", "store the key as a secret, and write secret://its-name here")
 	}

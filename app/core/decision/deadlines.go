@@ -85,12 +85,12 @@ func (in *Inbox) AskAgain(e *task.Edit, id store.ID, actor string) error {
 	return in.Ask(e, d.Kind, d.Card)
 }
 
-// SupersedeStuck closes each open decision of a kind that too few people can make, and lets its task ask afresh with the votes so far.
-func (in *Inbox) SupersedeStuck(kind string) error {
+// Supersede closes the open decisions of a kind that are out of date, and lets their tasks ask afresh with the votes so far.
+func (in *Inbox) Supersede(kind string, outdated func(*task.Task, *Decision) bool) error {
 	open, err := store.All(in.DB, fields, `SELECT `+columns+` FROM decisions d WHERE d.status = 'open' AND d.kind = ?`, kind)
 	for i := 0; err == nil && i < len(open); i++ {
 		var t *task.Task
-		if t, err = in.Tasks.Get(open[i].Task); err != nil || !in.Panel(t, &open[i]).Short {
+		if t, err = in.Tasks.Get(open[i].Task); err != nil || !outdated(t, &open[i]) {
 			continue
 		}
 		err = in.whileOpen(&open[i], func(e *task.Edit, d *Decision) error {

@@ -92,7 +92,7 @@ func (in *Inbox) settle(e *task.Edit, d *Decision, verdict task.Entry) error {
 	}
 	panel := in.Panel(e.Task, d)
 	switch {
-	case !panel.HasSay(verdict.Actor) && d.Separation && slices.Contains(e.Authors, verdict.Actor):
+	case slices.Contains(d.Barred, verdict.Actor):
 		return fault.Forbidden("You asked for this work, so someone else must decide. You can stop the task.")
 	case !panel.HasSay(verdict.Actor):
 		return fault.Forbidden("This decision is not yours to make.")

@@ -57,9 +57,9 @@ type Card struct {
 
 // Demand says whose approval counts.
 type Demand struct {
-	Needed     int      `json:"needed" doc:"How many different people must approve"`
-	Separation bool     `json:"separation,omitzero" doc:"Whoever asked for the work cannot approve"`
-	Named      []string `json:"named_approvers,omitempty" doc:"The members that rules name"`
+	Needed int      `json:"needed" doc:"How many different people must approve"`
+	Barred []string `json:"barred,omitempty" doc:"Under separation, the members who asked for this call and so cannot approve it"`
+	Named  []string `json:"named_approvers,omitempty" doc:"The members that rules name"`
 }
 
 // Decision is one request to a person.

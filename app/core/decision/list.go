@@ -85,11 +85,14 @@ type Total struct {
 
 var amountName = regexp.MustCompile(`(?i)(^|_)(amount|total|price|cost|value|quantity|valor|pre[cç]o|quantidade)($|_)`)
 
-// Groups finds the like decisions in a page.
-func (in *Inbox) Groups(page []Listed) (groups []Group) {
+// Groups finds the like decisions in a page that a member can approve.
+func (in *Inbox) Groups(member string, page []Listed) (groups []Group) {
 	for _, item := range page {
 		d := item.Decision
 		if d.Status != Open || !slices.Contains(in.Choices(d), task.Approve) {
+			continue
+		}
+		if panel := in.Panel(item.Task, d); !panel.CanVote(member) {
 			continue
 		}
 		i := slices.IndexFunc(groups, func(g Group) bool { return g.Tool == d.Tool && g.Employee == item.Task.Employee })

@@ -30,7 +30,9 @@ type Panel struct {
 func (in *Inbox) Panel(t *task.Task, d *Decision) Panel {
 	p := Panel{seats: map[string][]string{}, needed: d.Needed}
 	qualified := func(id string) bool {
-		return in.Access.Directory.Members.ByID(id).Present() && (!d.Separation || id != t.Requester && !slices.Contains(t.Authors, id))
+		// A rule that names an approver does not want the requester to approve their own work, even as a maintainer.
+		displaced := id == t.Requester && len(d.Named) > 0 && !slices.Contains(d.Named, id)
+		return in.Access.Directory.Members.ByID(id).Present() && !slices.Contains(d.Barred, id) && !displaced
 	}
 	reads := func(id string) bool { return in.Access.Reads(in.Access.Directory.Members.ByID(id), &t.Scope) }
 
@@ -40,17 +42,17 @@ func (in *Inbox) Panel(t *task.Task, d *Decision) Panel {
 			break
 		}
 		for _, id := range tier() {
-			if !qualified(id) || slices.Contains(approvers, id) || slices.Contains(p.Outsiders, id) {
+			// A rule is not dropped silently: its approver keeps the seat even while unable to fill it, unless they are the requester.
+			named := rank == 0 && len(d.Named) > 0 && (id != t.Requester || qualified(id))
+			if !named && !qualified(id) || slices.Contains(approvers, id) || slices.Contains(p.Outsiders, id) {
 				continue
 			}
-			// A named approver keeps their seat even when they cannot read the task: a rule is not dropped silently.
-			named := rank == 0 && len(d.Named) > 0
 			if named && !d.Escalated {
 				p.required = append(p.required, id)
 			}
-			if reads(id) {
+			if qualified(id) && reads(id) {
 				p.seats[id] = []string{id}
-			} else {
+			} else if qualified(id) {
 				p.Outsiders = append(p.Outsiders, id)
 			}
 			if named || reads(id) {
@@ -60,7 +62,7 @@ func (in *Inbox) Panel(t *task.Task, d *Decision) Panel {
 	}
 	today := in.Now().In(in.Site.Only().Location()).Format(time.DateOnly)
 	for _, id := range approvers {
-		if m := in.Access.Directory.Members.ByID(id); m.AwayUntil >= today && qualified(m.Deputy) && reads(m.Deputy) {
+		if m := in.Access.Directory.Members.ByID(id); m.AwayUntil >= today && qualified(id) && qualified(m.Deputy) && reads(m.Deputy) {
 			p.seats[m.Deputy] = append(p.seats[m.Deputy], id)
 		}
 	}
@@ -138,7 +140,7 @@ func (p *Panel) Voters() []string {
 
 // onlyFor is the requester when the first tier settles the decision, and empty otherwise.
 func onlyFor(t *task.Task, d *Decision) string {
-	if d.Needed > 1 || d.Separation || len(d.Named) > 0 || d.Escalated {
+	if d.Needed > 1 || len(d.Barred) > 0 || len(d.Named) > 0 || d.Escalated {
 		return ""
 	}
 	return t.Requester

@@ -31,7 +31,7 @@ func (s *stream) add(chunk string, reasoningApart bool) {
 	searched := max(s.start, s.text.Len()-len(thinkClose))
 	s.text.WriteString(chunk)
 	// Inside a constrained reply the tag can only be quoted text.
-	if i := strings.LastIndex(s.text.String()[searched:], thinkClose); i >= 0 && !s.constrained {
+	if i := strings.LastIndex(s.text.String()[searched:], thinkClose); i >= 0 && !s.constrained && !s.quotes(searched+i) {
 		end := searched + i
 		s.strayTag = s.strayTag || !strings.Contains(s.text.String()[s.start:end], thinkOpen)
 		s.start, s.held = end+len(thinkClose), false
@@ -47,12 +47,18 @@ func (s *stream) publish(draft string) {
 	}
 }
 
+// quotes reports whether the closing tag at an index is only being talked about: it is in quotes, or was opened in mid-sentence.
+func (s *stream) quotes(at int) bool {
+	before := strings.TrimSpace(s.text.String()[s.start:at])
+	return strings.Index(before, thinkOpen) > 0 && !s.held || strings.HasSuffix(s.text.String()[:at], " `") || strings.HasSuffix(s.text.String()[:at], ` "`)
+}
+
 func (s *stream) answer() string {
-	answer := s.text.String()[s.start:]
-	if !s.constrained {
-		answer, _, _ = strings.Cut(answer, thinkOpen) // reasoning that never closed
+	answer := strings.TrimSpace(s.text.String()[s.start:])
+	if strings.HasPrefix(answer, thinkOpen) {
+		return "" // reasoning that has not closed
 	}
-	return strings.TrimSpace(strings.ToValidUTF8(answer, "\uFFFD"))
+	return strings.ToValidUTF8(answer, "\uFFFD")
 }
 
 var (

@@ -16,7 +16,9 @@ func TestOnlyTheAnswerIsShownWhereverTheChunksBreak(t *testing.T) {
 	}{
 		{reply: "notes</think>Answer", answer: "Answer", held: true},
 		{reply: "<think>notes</think>\n\nAnswer", answer: "Answer"},
-		{reply: "Answer<think>never closed", answer: "Answer"},
+		{reply: "<think>never closed", answer: ""},
+		{reply: "The <think> tag opens it, and </think> ends it.", answer: "The <think> tag opens it, and </think> ends it."},
+		{reply: "It ends in `</think>` today.", answer: "It ends in `</think>` today."},
 		{reply: "1 < 2, and <b>so</b> on", answer: "1 < 2, and <b>so</b> on"},
 		{reply: `{"answer": "Say \"hi\"\n\u00e9 </think>"}`, answer: "Say \"hi\"\né </think>", constrained: true},
 	} {

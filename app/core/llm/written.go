@@ -4,6 +4,7 @@ import (
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -11,7 +12,9 @@ var (
 	objectStart = regexp.MustCompile(`\{\s*"`)
 	// wrapping is all that may stand around calls for them to count as the model's whole reply.
 	wrapping   = regexp.MustCompile("^(?:\\s|[\\[\\],;]|```(?:json)?|</?tool_calls?>|</?function_call>|TOOL_CALLS|<\\|python_tag\\|>)*$")
-	callMarkup = regexp.MustCompile(`<tool_call|<function[=_]|\[TOOL_CALLS\]|<\|python_tag\|>|"(?:name|tool)"\s*:\s*"[\w.-]+"\s*,\s*"arguments"\s*:`)
+	callMarkup = regexp.MustCompile(`<tool_call|<invoke |<function[=_]|\[TOOL_CALLS\]|<\|python_tag\|>|"(?:name|tool)"\s*:\s*"[\w.-]+"\s*,\s*"arguments"\s*:`)
+	// namesTool finds the other ways in which models write a call: a JSON member, a tag, or a line of code.
+	namesTool = regexp.MustCompile(`"(?:name|tool|tool_name|function|action)"\s*:\s*"([\w-]+)"|<([\w-]+)[\s/>]|(?m)^[\s\[]*([\w-]+)\(`)
 )
 
 // Written is the tool calls that stand in a text.
@@ -48,9 +51,10 @@ func FindCalls(text string, known func(tool string) bool) (found Written) {
 			text = text[1:]
 		}
 	}
-	rest.WriteString(text)
-	found.Alone = len(found.Calls) > 0 && wrapping.MatchString(rest.String())
-	found.Broken = len(found.Calls) == 0 && callMarkup.MatchString(rest.String())
+	text = rest.String() + text
+	found.Alone = len(found.Calls) > 0 && wrapping.MatchString(text)
+	found.Broken = len(found.Calls) == 0 && (callMarkup.MatchString(text) || slices.ContainsFunc(namesTool.FindAllStringSubmatch(text, -1),
+		func(match []string) bool { return known(match[1] + match[2] + match[3]) }))
 	return found
 }
 

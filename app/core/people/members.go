@@ -86,6 +86,9 @@ func (d *Directory) checkMember(c config.Change[Member]) error {
 }
 
 func (d *Directory) checkAbsence(m *Member) error {
+	if deputy := d.Find(m.Deputy); deputy != nil {
+		m.Deputy = deputy.ID
+	}
 	if m.Deputy != "" && (m.Deputy == m.ID || d.Members.ByID(m.Deputy) == nil) {
 		return fault.Invalid("deputy", "must be another member")
 	}

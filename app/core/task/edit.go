@@ -86,9 +86,6 @@ func (e *Edit) End(status Status, actor, text string) {
 // Say adds a person's message, and continues the task if it had ended.
 func (e *Edit) Say(member, text string, files []string) {
 	e.Append(Entry{Kind: Message, Actor: member, Text: text, Files: files})
-	if !slices.Contains(e.Authors, member) {
-		e.Authors = append(slices.Clip(e.Authors), member)
-	}
 	if e.Status.Ended() {
 		e.Reopen()
 	}

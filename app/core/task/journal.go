@@ -113,10 +113,10 @@ func (entry *Entry) Instructs() bool {
 	return entry.Kind == Message || entry.Choice == Instruct || entry.Choice == Answer || entry.Choice == SendBack
 }
 
-// Instructors lists everyone who has told the employee what to do.
-func (j *Journal) Instructors() (members []string) {
-	for i := range j.Entries {
-		if entry := &j.Entries[i]; entry.Instructs() && !slices.Contains(members, entry.Actor) {
+// Instructors lists everyone who has told the employee what to do in these entries.
+func Instructors(entries []Entry) (members []string) {
+	for i := range entries {
+		if entry := &entries[i]; entry.Instructs() && !slices.Contains(members, entry.Actor) {
 			members = append(members, entry.Actor)
 		}
 	}

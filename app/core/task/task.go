@@ -62,7 +62,7 @@ type Limits struct {
 
 // Terms are what the requester sets for a task.
 type Terms struct {
-	Mode     string `json:"mode,omitempty" enum:",normal,copilot,shadow" doc:"copilot is pair mode, which refuses changing calls. shadow simulates them"`
+	Mode     string `json:"mode,omitempty" enum:"normal,copilot,shadow" doc:"copilot is pair mode, which refuses changing calls. shadow simulates them"`
 	Chat     bool   `json:"chat,omitzero" doc:"A conversation: private to the requester, and ahead of background work"`
 	Priority string `json:"priority,omitempty" enum:"low,normal,high,urgent"`
 	Review   bool   `json:"review,omitzero" doc:"A person must accept the result or send it back"`
@@ -98,7 +98,6 @@ type State struct {
 	Error    string    `json:"error"`
 	Detail   string    `json:"detail,omitempty" doc:"More about the reason"`
 	Decision store.ID  `json:"decision,omitzero" doc:"The open decision, or the one that expired"`
-	Authors  []string  `json:"authors" doc:"Ids of the members who wrote to the task"`
 	Created  time.Time `json:"created"`
 }
 

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -43,4 +44,21 @@ func checkUsable(s *jsonschema.Schema) error {
 		}
 	}
 	return nil
+}
+
+// refuseUndeclared closes a schema that lists its properties and says nothing of others.
+// Rules read arguments, so a model must not be able to add one that a looser rule matches.
+func refuseUndeclared(s *jsonschema.Schema) {
+	if len(s.Properties) == 0 || s.AdditionalProperties != nil || s.UnevaluatedProperties != nil {
+		return
+	}
+	for _, name := range s.Required {
+		s.Properties[name] = cmp.Or(s.Properties[name], &jsonschema.Schema{})
+	}
+	nothing := &jsonschema.Schema{Not: &jsonschema.Schema{}}
+	if len(s.AllOf)+len(s.AnyOf)+len(s.OneOf) > 0 || s.If != nil {
+		s.UnevaluatedProperties = nothing // those parts may declare more
+	} else {
+		s.AdditionalProperties = nothing
+	}
 }

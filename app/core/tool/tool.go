@@ -132,6 +132,7 @@ func resolve(raw []byte) (*jsonschema.Resolved, error) {
 	if schema.Type != "object" {
 		return nil, errors.New(`its type must be "object"`)
 	}
+	refuseUndeclared(&schema)
 	resolved, err := schema.Resolve(nil)
 	if err == nil {
 		err = checkUsable(&schema)

@@ -7,12 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"mime"
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/net/html/charset"
 
 	"deskhand/app/core/egress"
 	"deskhand/app/core/fault"
@@ -50,7 +53,10 @@ func (c caller) run(ctx context.Context, call tool.Call, arguments json.RawMessa
 	succeeded, refused := got.status/100 == 2, got.status/100 == 4
 	if c.Action.Changes() && !succeeded && !refused {
 		// Both a server error and a redirect may follow work that was done.
-		return tool.Result{}, fmt.Errorf("%s answered HTTP %d", c.host, got.status)
+		if len(c.Teams) > 0 || c.Level.Above(label.Internal) {
+			got.body = "" // an error carries no label, so it carries nothing that needs one
+		}
+		return tool.Result{}, errors.New(strings.TrimSpace(fmt.Sprintf("%s answered HTTP %d %s", c.host, got.status, text.Prefix(got.body, 300))))
 	}
 	result := tool.Result{Text: strings.TrimSpace(fmt.Sprintf("HTTP %d\n%s", got.status, got.body)), Failed: !succeeded, Label: label.Label{Level: c.Level}}
 	if len(c.Teams) > 0 {
@@ -95,7 +101,7 @@ func (c caller) send(ctx context.Context, method, address string, body []byte, k
 		return answer{}, classify(err, connected.Load())
 	}
 	defer response.Body.Close()
-	return answer{status: response.StatusCode, body: secrets.Hide(readBody(response.Body))}, nil
+	return answer{status: response.StatusCode, body: secrets.Hide(readBody(response))}, nil
 }
 
 func classify(err error, connected bool) error {
@@ -112,7 +118,12 @@ func classify(err error, connected bool) error {
 }
 
 // readBody never fails, since the status has already said what happened.
-func readBody(body io.Reader) string {
+func readBody(response *http.Response) string {
+	var body io.Reader = response.Body
+	_, parameters, _ := mime.ParseMediaType(response.Header.Get("Content-Type")) // with none, the bytes speak for themselves
+	if declared, name := charset.Lookup(parameters["charset"]); declared != nil && name != "utf-8" {
+		body = declared.NewDecoder().Reader(body)
+	}
 	data, err := io.ReadAll(io.LimitReader(body, maxAnswerBytes+1))
 	if err != nil {
 		return "[The answer broke off, so it is not shown.]"
@@ -122,7 +133,7 @@ func readBody(body io.Reader) string {
 	}
 	decoded, err := text.Decode(data)
 	if err != nil {
-		return fmt.Sprintf("[The answer is %d bytes that are not text.]", len(data))
+		return fmt.Sprintf("[The answer is %d bytes that cannot be read as text.]", len(data))
 	}
 	return decoded
 }

@@ -114,6 +114,9 @@ func (f *feature) check(c config.Change[Endpoint]) error {
 	if f.Registry.IsFixed(e.Name) {
 		return fault.Invalid("name", "is the name of a built-in tool")
 	}
+	if !e.Action.Changes() && e.Method != http.MethodGet && e.Method != http.MethodPost {
+		return fault.Invalid("method", "%s changes something, so the tool's type of action cannot be read", e.Method)
+	}
 	for i, team := range e.Teams {
 		if f.Teams.ByID(team) == nil {
 			return fault.Invalid(fmt.Sprintf("teams[%d]", i), "is not a team")

@@ -55,6 +55,12 @@ export function useFormats() {
     const [whole = "", fraction] = String(exact).split(".");
     return whole.replace(/\B(?=(\d{3})+$)/g, group) + (fraction ? point + fraction : "");
   };
+  const readNumber = (typed: string) => {
+    const text = typed.trim();
+    const plain = text.replaceAll(group, "").replace(point, ".");
+    const wellFormed = new RegExp(`^-?(\\d+|[1-9]\\d{0,2}([${group}]\\d{3})+)([${point}]\\d+)?$`).test(text);
+    return wellFormed && plain.replace(/\D/g, "").length <= 15 ? Number(plain) : undefined; // a float holds 15 digits exactly
+  };
   const time = (moment: string, seconds = false) => {
     // Swedish happens to write the ISO order.
     const [day = "", clock = ""] = new Date(moment).toLocaleString("sv", { timeZone: site.timezone }).split(" ");
@@ -62,5 +68,5 @@ export function useFormats() {
     const written = (site.date_format ?? "YYYY-MM-DD").replace("YYYY", year).replace("MM", month).replace("DD", date);
     return `${written} ${seconds ? clock : clock.slice(0, 5)}`;
   };
-  return { number, time, money: (exact = "0") => `${site.currency} ${number(exact)}` };
+  return { number, readNumber, time, money: (exact = "0") => `${site.currency} ${number(exact)}` };
 }

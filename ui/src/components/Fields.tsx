@@ -1,5 +1,6 @@
-import { Checkbox, NumberInput, Text, Textarea } from "@mantine/core";
-import { Fragment } from "react";
+import { Checkbox, Text, Textarea, TextInput } from "@mantine/core";
+import { Fragment, useState } from "react";
+import { useFormats } from "../api/session";
 import { t } from "../i18n";
 import { humanise } from "../words";
 
@@ -44,18 +45,7 @@ function Value({ value, label, onChange }: Props) {
   }
   if (typeof value === "boolean")
     return <Checkbox aria-label={label} checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />;
-  if (typeof value === "number") {
-    return (
-      <NumberInput
-        aria-label={label}
-        defaultValue={value}
-        required
-        hideControls
-        allowedDecimalSeparators={["."]}
-        onChange={(next) => onChange(Number(next))}
-      />
-    );
-  }
+  if (typeof value === "number") return <Amount value={value} label={label} onChange={onChange} />;
   return (
     <Textarea
       aria-label={label}
@@ -65,3 +55,27 @@ function Value({ value, label, onChange }: Props) {
     />
   );
 }
+
+/** A number in the site's format. Anything else is NaN, since a guess would be sent. */
+function Amount({ value, label, onChange }: { value: number; label?: string; onChange: (value: number) => void }) {
+  const { number, readNumber } = useFormats();
+  const [typed, setTyped] = useState(number(value));
+  const problem = (text: string) =>
+    readNumber(text) === undefined ? `${t("Write it like", "Escreva como")} ${number("1234.56")}` : "";
+  return (
+    <TextInput
+      aria-label={label}
+      inputMode="decimal"
+      value={typed}
+      error={problem(typed)}
+      onChange={({ currentTarget: input }) => {
+        setTyped(input.value);
+        onChange(readNumber(input.value) ?? NaN);
+      }}
+    />
+  );
+}
+
+/** Whether every number in an edited value could be read. */
+export const isReadable = (value: unknown): boolean =>
+  typeof value === "object" && value !== null ? Object.values(value).every(isReadable) : !Number.isNaN(value);

@@ -1,6 +1,7 @@
 import { Typography } from "@mantine/core";
 import Renderer, { type Components } from "react-markdown";
 import gfm from "remark-gfm";
+import { faithful } from "./faithful";
 
 // An image would be fetched without a click, so only its description is shown.
 const components: Components = {
@@ -15,7 +16,7 @@ const components: Components = {
 /** A model's text. HTML in it stays text. */
 export const Markdown = ({ children }: { children?: string }) => (
   <Typography className="markdown" fz="sm">
-    <Renderer remarkPlugins={[gfm]} components={components}>
+    <Renderer remarkPlugins={[[gfm, { singleTilde: false }], faithful]} components={components}>
       {children}
     </Renderer>
   </Typography>

@@ -1,6 +1,7 @@
 import { Button, Group, Textarea } from "@mantine/core";
 import { useState } from "react";
 import { api, must, useChange, type Schemas } from "../../api/client";
+import { isReadable } from "../../components/Fields";
 import { Form } from "../../components/Page";
 import { t, words } from "../../i18n";
 
@@ -47,7 +48,7 @@ export function Choices({ decision, edited, onEdit }: Props) {
       <Form
         onSubmit={(event) => {
           event.preventDefault();
-          decide.mutate(open);
+          if (isReadable(edited)) decide.mutate(open);
         }}
         busy={decide.isPending}
         submit={open === "edit" ? t("Approve with edits", "Aprovar com alterações") : choiceName(open)}
