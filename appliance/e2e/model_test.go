@@ -267,3 +267,12 @@ func TestAnOpenAICompatibleServer(t *testing.T) {
 	assert.JSONEq(t, `[3,"0.00075"]`, s.Get("/api/models/default/status").Get("usage.[calls,cost]").Raw)
 	assert.Equal(t, []string{pay100}, s.System.Bodies())
 }
+
+func TestASmallModelHasItsAttachmentsReadForIt(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	s.Model.Show(`{"capabilities":["tools"],"model_info":{"general.parameter_count":1500000000}}`)
+	s.Await(s.Assign("clerk", Object{"body": "Read it.", "files": []Object{Attach("bill.txt", "Amount due: 100")}}), "done")
+	require.Len(t, s.Model.Turns(), 1)
+	assert.Equal(t, "Amount due: 100", s.Model.Turns()[0].Last())
+}

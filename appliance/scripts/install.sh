@@ -22,7 +22,7 @@ into() {
 
 install_go() {
   # Any Go since 1.21 fetches the toolchain that the Makefile names.
-  GOTOOLCHAIN=local go version 2>/dev/null | grep -qE 'go1\.(2[1-9]|[3-9][0-9])' ||
+  [[ $(GOTOOLCHAIN=local go version 2>/dev/null) =~ go1\.(2[1-9]|[3-9][0-9]) ]] ||
     into go go-nocgo "https://go.dev/dl/$GOTOOLCHAIN.linux-${arm:-amd64}.tar.gz" --gzip --strip-components=1
 }
 

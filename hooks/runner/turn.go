@@ -36,7 +36,7 @@ func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *con
 		return r.modelFailed(j, err)
 	}
 	tools := r.Gate.Usable(j)
-	if facts.Constrained && tool.Named(tools, readTool) != nil {
+	if (facts.Constrained || facts.Small) && tool.Named(tools, readTool) != nil {
 		if read, err := r.readAttachments(j, prompt.Room(facts.Window)); read || err != nil {
 			return err
 		}
@@ -138,7 +138,7 @@ func (r *Runner) compact(setting prompt.Setting, j *task.Journal) (bool, error) 
 }
 
 // readAttachments reads newly attached files on the model's behalf, through the gate like any call.
-// A model with no tool training does not think of it, and makes their content up.
+// A small model, or one with no tool training, does not think of it, and makes their content up.
 func (r *Runner) readAttachments(j *task.Journal, room int) (bool, error) {
 	seen, attached := 0, []string{}
 	if turn := j.LastTurn(); turn != nil {

@@ -125,7 +125,9 @@ func (o ollama) inspect(ctx context.Context, s server) (facts Facts, err error) 
 		return facts, forwardsToCloud(s)
 	}
 	window, _ := shown.ModelInfo[fmt.Sprint(shown.ModelInfo["general.architecture"], ".context_length")].(float64)
+	parameters, _ := shown.ModelInfo["general.parameter_count"].(float64)
 	return Facts{
+		Small:       parameters > 0 && parameters < 5e9,
 		Window:      int(window),
 		Constrained: len(shown.Capabilities) > 0 && !slices.Contains(shown.Capabilities, model.CapabilityTools),
 		mayThink:    slices.Contains(shown.Capabilities, model.CapabilityThinking) || strings.Contains(shown.Template, thinkOpen),

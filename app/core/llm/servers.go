@@ -27,7 +27,9 @@ type Facts struct {
 	Window int
 	// Constrained is set for a model with no tool support.
 	Constrained bool
-	mayThink    bool
+	// Small is set for a model that is known to have under five billion parameters.
+	Small    bool
+	mayThink bool
 }
 
 // knowledge is what has been learnt of one server.
