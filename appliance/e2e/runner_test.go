@@ -24,20 +24,19 @@ func order(s *Site) (titles []string) {
 	return titles
 }
 
-// settle gives a task that is on its way to the model's queue the time to get there, by running another one's gate step after it.
-func settle(s *Site, paused string) {
-	task := s.Assign(paused, work)
-	awaitReason(s.Client, task, "no_model")
+// settle lets tasks that are on their way to the model's queue get there, by sending one more along the same way.
+func settle(s *Site) {
+	s.Must(put, "/api/models/spare", Object{"urls": []string{s.Model.URL}, "model": "scripted"})
+	s.Must(post, "/api/employees", Object{"name": "Idle", "team": "finance", "model": "spare"})
+	s.Must(del, "/api/models/spare", nil)
+	awaitReason(s.Client, s.Assign("idle", work), "no_model")
 }
 
 func TestChatsGoFirstThenEmployeesTakeTurnsByPriority(t *testing.T) {
 	t.Parallel()
 	busy := hold()
 	s := Start(t, busy.then(Say("Done.")))
-	s.Must(put, "/api/models/spare", Object{"urls": []string{s.Model.URL}, "model": "scripted"})
 	s.Must(post, "/api/employees", Object{"name": "Other", "team": "finance"})
-	s.Must(post, "/api/employees", Object{"name": "Idle", "team": "finance", "model": "spare"})
-	s.Must(del, "/api/models/spare", nil)
 	tasks := []string{s.Assign("clerk", Object{"body": "running"})}
 	<-busy.reached
 	tasks = append(tasks,
@@ -45,7 +44,7 @@ func TestChatsGoFirstThenEmployeesTakeTurnsByPriority(t *testing.T) {
 		s.Assign("clerk", Object{"body": "urgent", "priority": "urgent"}),
 		s.Assign("other", Object{"body": "other 1"}), s.Assign("other", Object{"body": "other 2"}),
 		s.Assign("clerk", Object{"body": "chat", "chat": true}))
-	settle(s, "idle")
+	settle(s)
 	assert.Len(t, s.Model.Turns(), 1, "the connection's concurrency is one")
 	close(busy.release)
 	for _, task := range tasks {
@@ -68,6 +67,7 @@ func TestALongTaskYieldsAfterItsRound(t *testing.T) {
 	long := s.Assign("clerk", Object{"body": "long", "limits": Object{"actions": 20}})
 	<-first.reached
 	s.Assign("other", Object{"body": "short"})
+	settle(s)
 	close(first.release)
 	s.Await(long, "failed")
 	assert.Equal(t, "short", order(s)[12])

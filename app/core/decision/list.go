@@ -36,7 +36,8 @@ func (in *Inbox) List(m *people.Member, f Filter) (page []Listed, err error) {
 	var narrowing any = f.Status
 	from := `decisions d WHERE d.status = ?2`
 	if f.Mine {
-		from = `decisions d INDEXED BY decisions_only_for WHERE d.status = 'open' AND d.only_for IN (SELECT value FROM json_each(?2))`
+		from = `decisions d WHERE d.id IN (
+			SELECT id FROM decisions INDEXED BY decisions_only_for WHERE status = 'open' AND only_for IN (SELECT value FROM json_each(?2)))`
 		narrowing = store.JSON{To: in.standsFor(m.ID)}
 	} else if f.Status == "" {
 		from = `decisions d WHERE ?2 = ''`

@@ -81,7 +81,7 @@ func main() {
 		}
 	}
 
-	// DBOS's own settings, but with every commit synced. One connection was faster than its eight, which wait on SQLite's lock.
+	// DBOS's own settings, but with every commit synced. One connection is as fast as its usual eight, and never waits on SQLite's lock.
 	db := must(sql.Open("sqlite", filepath.Join(os.Args[2], "dbos.db")+
 		"?_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=foreign_keys(ON)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)"))
 	db.SetMaxOpenConns(1)
