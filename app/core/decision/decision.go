@@ -192,3 +192,15 @@ func (in *Inbox) Stop(e *task.Edit, actor string) error {
 	e.End(task.Stopped, actor, "")
 	return nil
 }
+
+// whileOpen acts on a decision as it is now, unless it was closed since it was read.
+func (in *Inbox) whileOpen(stale *Decision, act func(*task.Edit, *Decision) error) error {
+	_, err := in.Tasks.Edit(stale.Task, func(e *task.Edit) error {
+		d, err := get(e.Tx, stale.ID)
+		if err != nil || d.Status != Open {
+			return err
+		}
+		return act(e, d)
+	})
+	return err
+}

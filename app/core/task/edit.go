@@ -139,8 +139,8 @@ func (e *Edit) run(fn func(*Edit) error) error {
 		}
 	}
 	e.Announce("task")
-	for _, watch := range e.tasks.watchers {
-		if e.Status != before {
+	if e.Status != before {
+		for _, watch := range e.tasks.watchers {
 			e.Tx.OnCommit(func() { watch(e.Task) })
 		}
 	}
