@@ -4,13 +4,11 @@ package text
 import (
 	"bytes"
 	"errors"
-	"net/http"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -19,32 +17,74 @@ var ErrBinary = errors.New("is not a text file; save it as plain text (UTF-8) an
 
 var errMixed = errors.New("mixes UTF-8 with another encoding, or is in one that cannot be read; save it as UTF-8 and attach that")
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // Decode reads UTF-8, UTF-16 with a byte order mark, and Windows-1252, judging by the whole file.
 // Line ends become \n and accents are composed, so the same text gives the same string however it was saved.
 func Decode(data []byte) (string, error) {
-	unmarked := unicode.UTF8
-	if !utf8.Valid(data) {
-		unmarked = charmap.Windows1252
-		if isMostlyUTF8(data) {
-			return "", errMixed
-		}
+	decoded, err := toUTF8(data)
+	if err != nil {
+		return "", err
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data)
-	if err != nil || bytes.IndexByte(decoded, 0) >= 0 || http.DetectContentType(data) == "application/pdf" {
+	if bytes.IndexByte(decoded, 0) >= 0 || bytes.HasPrefix(decoded, []byte("%PDF-")) {
 		return "", ErrBinary
 	}
-	if unmarked == charmap.Windows1252 && bytes.ContainsRune(decoded, utf8.RuneError) {
-		return "", errMixed
+	var out strings.Builder
+	out.Grow(len(decoded))
+	for {
+		line, rest, found := bytes.Cut(decoded, []byte("\r"))
+		out.Write(line)
+		if !found {
+			return compose(out.String()), nil
+		}
+		if decoded = rest; !bytes.HasPrefix(rest, []byte("\n")) {
+			out.WriteByte('\n')
+		}
 	}
-	return lineEnds.Replace(norm.NFC.String(string(decoded))), nil
+}
+
+func toUTF8(data []byte) ([]byte, error) {
+	unmarked, marked := bytes.CutPrefix(data, []byte("\uFEFF"))
+	switch {
+	case bytes.HasPrefix(data, []byte("\xFF\xFE")), bytes.HasPrefix(data, []byte("\xFE\xFF")):
+		return unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data)
+	case utf8.Valid(unmarked):
+		return unmarked, nil
+	case bytes.IndexByte(data, 0) >= 0:
+		return nil, ErrBinary
+	case marked || isMostlyUTF8(data):
+		return nil, errMixed
+	}
+	decoded, err := charmap.Windows1252.NewDecoder().Bytes(data)
+	if err != nil || bytes.Contains(decoded, []byte("\uFFFD")) {
+		return nil, errMixed
+	}
+	return decoded, nil
 }
 
 // isMostlyUTF8 compares the accented characters that are valid UTF-8 with the bytes that are not.
 func isMostlyUTF8(data []byte) bool {
-	valid := bytes.ToValidUTF8(data, nil)
-	return len(valid)-utf8.RuneCount(valid) >= len(data)-len(valid)
+	balance := 0
+	for i, b := range data {
+		if b < utf8.RuneSelf {
+			continue
+		}
+		// Every high byte counts against UTF-8, and a valid character takes back its own.
+		balance--
+		if _, size := utf8.DecodeRune(data[i:]); size > 1 {
+			balance += 2*size - 1
+		}
+	}
+	return balance >= 0
+}
+
+// compose spares most text the normaliser, which is slow on accents. Nothing below U+0300 ever changes by itself.
+func compose(s string) string {
+	const firstByteOfU0300 = 0xCC
+	for i := range len(s) {
+		if s[i] >= firstByteOfU0300 && !norm.NFC.PropertiesString(s[i:]).BoundaryAfter() {
+			return norm.NFC.String(s)
+		}
+	}
+	return s
 }
 
 // Prefix returns at most limit bytes of s, without splitting a character.
