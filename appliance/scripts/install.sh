@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# Installs each named program if it is missing: go, node, ollama, chromium or peers.
-# All but Chromium go into $DESKHAND_CACHE, from conda-forge where there is a client for it and from their makers otherwise.
+# Installs each named program if it is missing: go, node, ollama, sandbox, chromium, office or peers.
+# Go, Node and Ollama go into $DESKHAND_CACHE, from conda-forge where there is a client for it and from their makers otherwise.
+# So do Python's packages. The rest are the system's packages.
 set -euo pipefail
 cache=${DESKHAND_CACHE:?run this through make}
+sandboxes=$(dirname "$0")/../../sandboxes
 arm=$([[ $(uname -m) == aarch64 ]] && echo arm64 || true)
 
 # into FOLDER CONDA_PACKAGE TARBALL_URL TAR_OPTION...
@@ -39,12 +41,39 @@ install_ollama() {
     into ollama "ollama=0.24.0=$build*" "https://ollama.com/download/ollama-linux-${arm:-amd64}.tar.zst?version=0.24.0" --zstd
 }
 
-install_chromium() {
-  if command -v chromium || command -v chromium-browser || command -v google-chrome; then return; fi >/dev/null
-  local root=()
+# packages NAME... installs those of Debian's packages that are missing.
+packages() {
+  local root=() missing=() name
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt. Make sure that it has what Debian calls: $*" >&2
+    return
+  fi
+  for name; do
+    [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]}" >&2
   if ((EUID != 0)); then root=(sudo); fi
   "${root[@]}" apt-get update -qq
-  "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >/dev/null
+  "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+install_chromium() {
+  if command -v chromium || command -v chromium-browser || command -v google-chrome; then return; fi >/dev/null
+  packages chromium
+}
+
+install_sandbox() {
+  local programs
+  mapfile -t programs <"$sandboxes/container/packages.txt"
+  packages bubblewrap "${programs[@]}"
+  "$sandboxes/python/install.sh" "$cache/python"
+}
+
+install_office() {
+  local programs
+  mapfile -t programs <"$sandboxes/container/office.txt"
+  packages "${programs[@]}"
 }
 
 install_peers() {
