@@ -3,7 +3,7 @@
 package report
 
 import (
-	"errors"
+	"fmt"
 	"time"
 
 	"deskhand/app/formats/table"
@@ -53,13 +53,28 @@ type Request struct {
 	Script []byte
 }
 
+// writer is a kind's way to bytes, with the most rows that it shows of one query.
+type writer struct {
+	write func(*document) ([]byte, error)
+	rows  int
+}
+
+var writers = map[Kind]writer{
+	PPTX: {writeSlides, 100},
+	DOCX: {writePages, 2000},
+	HTML: {writeDashboard, 5000},
+	XLSX: {writeSheets, sheetRows},
+}
+
 // Write makes a deliverable. Its errors tell a model what to correct.
-func Write(kind Kind, r Request) ([]byte, error) { return nil, errors.ErrUnsupported }
-
-// CSV writes a result as UTF-8 with a byte order mark.
-func CSV(result *table.Result) []byte { return nil }
-
-// Workbook writes a result as one sheet with nothing but the data.
-func Workbook(name string, result *table.Result, brand Brand, locale Locale) ([]byte, error) {
-	return nil, errors.ErrUnsupported
+func Write(kind Kind, r Request) ([]byte, error) {
+	w, ok := writers[kind]
+	if !ok {
+		return nil, fmt.Errorf("%q is no kind of deliverable: use pptx, docx, xlsx or html", kind)
+	}
+	d, err := parse(kind, r, w.rows)
+	if err != nil {
+		return nil, err
+	}
+	return w.write(d)
 }
