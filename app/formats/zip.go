@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"path"
 	"slices"
 	"strings"
@@ -50,7 +49,7 @@ func (u *Unpacker) Unzip(data []byte) ([]File, error) {
 	files := make([]File, len(members))
 	for i, member := range members {
 		files[i].Name = memberName(member)
-		if files[i].Data, err = unpack(member); err != nil {
+		if files[i].Data, err = Unpack(member); err != nil {
 			return nil, err
 		}
 	}
@@ -69,7 +68,8 @@ func OpenZIP(data []byte) (*zip.Reader, error) {
 	return archive, nil
 }
 
-func unpack(member *zip.File) ([]byte, error) {
+// Unpack returns the bytes of a member whose declared size the caller has checked.
+func Unpack(member *zip.File) ([]byte, error) {
 	content, err := member.Open()
 	if errors.Is(err, zip.ErrAlgorithm) {
 		return nil, errors.New("is packed in a way that cannot be read; pack it again as an ordinary ZIP (Deflate) and attach that")
@@ -78,7 +78,7 @@ func unpack(member *zip.File) ([]byte, error) {
 	}
 	defer content.Close()
 	data := bytes.NewBuffer(make([]byte, 0, member.UncompressedSize64+bytes.MinRead))
-	if _, err := io.Copy(data, content); err != nil {
+	if _, err := data.ReadFrom(content); err != nil {
 		return nil, ErrDamaged
 	}
 	return data.Bytes(), nil
