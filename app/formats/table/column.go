@@ -1,0 +1,181 @@
+package table
+
+import (
+	"fmt"
+	"strings"
+)
+
+// column is what all of a column's values have in common.
+type column struct {
+	*layout
+	index int
+	kind  Kind
+	// ways is the readings that every value allows.
+	ways ways
+	// doubt is a value whose two readings differ, while both are allowed.
+	doubt string
+	// told is set when its values show how the file writes, and usual is the reading that their looks suggest.
+	told  bool
+	usual ways
+
+	unit          string
+	whole, places [2]int // the most digits before and after the mark, for each reading
+	zone          string
+	zones         bool // the values' offsets differ
+	errors        int
+	notes         []string
+}
+
+func (c *column) name() string { return c.names[c.index] }
+
+func (c *column) note(format string, args ...any) {
+	c.notes = append(c.notes, fmt.Sprintf("Column %q ", c.name())+fmt.Sprintf(format, args...))
+}
+
+// isMissing reports whether a cell stands for no value, among numbers or dates. Among words, NA may be Namibia.
+func isMissing(cell string) bool {
+	if cell == "" || isDigit(cell[0]) || cell[0] == native[0] {
+		return cell == ""
+	}
+	switch lower(cell) {
+	case "na", "n/a", "n.a.", "n/d", "null", `\n`, "nan", "nat", "none", "nil", "-", "--", "–", "—", "#n/a", "#n/d":
+		return true
+	}
+	unit, dash := strings.CutSuffix(cell, "-") // zero, in the accounting format
+	return dash && units[trim(unit)] != 0 || isError(cell)
+}
+
+func isError(cell string) bool {
+	return len(cell) > 4 && len(cell) < 12 && cell[0] == '#' && (strings.HasSuffix(cell, "!") || strings.HasSuffix(cell, "?"))
+}
+
+var truths = map[string]bool{"true": true, "verdadeiro": true, "false": false, "falso": false}
+
+// survey looks at every value, since the one that makes a column text may come last.
+func (c *column) survey() {
+	c.kind, c.ways, c.usual = "", either, either
+	for i, r := range c.body {
+		cell := c.cell(r, c.index)
+		if isMissing(cell) {
+			if isError(cell) {
+				c.errors++
+			}
+			continue
+		}
+		if c.kind == "" {
+			c.kind = kindOf(cell)
+		}
+		if !c.admit(cell) {
+			c.explain(i)
+			c.kind = Text
+			return
+		}
+	}
+	if c.kind == "" {
+		c.kind = Text
+	} else if c.errors > 0 {
+		c.note("has %d cells with a spreadsheet's error, such as #REF!. They are missing values here, so sums leave them out.", c.errors)
+	}
+}
+
+func kindOf(cell string) Kind {
+	if _, ok := truths[lower(cell)]; ok {
+		return Bool
+	}
+	switch {
+	case readNumber(cell).ways != 0:
+		return Integer
+	case readDate(cell).ways != 0:
+		return Date
+	}
+	return Text
+}
+
+func (c *column) admit(cell string) bool {
+	switch c.kind {
+	case Integer:
+		return c.admitNumber(cell)
+	case Date, Moment:
+		return c.admitDate(cell)
+	}
+	return c.kind == Bool && kindOf(cell) == Bool
+}
+
+const mostDigits = 38
+
+func (c *column) admitNumber(cell string) bool {
+	n := readNumber(cell)
+	if n.unit != "" && c.unit == "" {
+		c.unit, c.usual = n.unit, units[n.unit]
+	}
+	// A long run of digits is a number of an account or a parcel, not an amount.
+	isCode := n.count > shortDigits && n.count == len(n.body) || n.count > mostDigits
+	if c.ways &= n.ways; c.ways == 0 || isCode || n.unit != "" && n.unit != c.unit {
+		return false
+	}
+	if c.told = c.told || n.telling; c.doubt == "" && n.places[0] != n.places[1] {
+		c.doubt = cell
+	}
+	for i, places := range n.places {
+		c.whole[i], c.places[i] = max(c.whole[i], n.count-places), max(c.places[i], places)
+	}
+	return true
+}
+
+func (c *column) admitDate(cell string) bool {
+	d := readDate(cell)
+	if c.ways &= d.ways; c.ways == 0 {
+		return false
+	}
+	if c.told = c.told || d.telling; c.doubt == "" && d.days[0] != d.days[1] {
+		c.doubt = cell
+	}
+	if d.dotted {
+		c.usual = first
+	}
+	if d.clock != 0 {
+		c.kind = Moment
+	}
+	if d.zone != "" {
+		c.zones, c.zone = c.zones || c.zone != "" && c.zone != d.zone, d.zone
+	}
+	return true
+}
+
+// explain says why a column that is mostly numbers or dates is text. stop is the first row that did not fit.
+func (c *column) explain(stop int) {
+	values, others, odd := 0, 0, c.body[stop]
+	for _, r := range c.body[:min(len(c.body), 200)] {
+		if cell := c.cell(r, c.index); isValue(cell) {
+			values++
+		} else if !isMissing(cell) {
+			others++
+		}
+	}
+	if cell := c.cell(odd, c.index); values > others && !(cell[0] == '0' && strings.Trim(cell, "0123456789") == "") {
+		c.note("is text, since row %d has %.40q, which does not read like its other values.", odd.line, shown(cell))
+	}
+}
+
+// settle chooses the reading: by the column's own values, then a person's choice, then the file's other columns.
+// It returns the two readings when there is nothing to go by.
+func (c *column) settle(chosen, elsewhere ways) (unclear string) {
+	if c.ways == either && c.doubt != "" {
+		for _, evidence := range []ways{chosen, elsewhere, c.usual} {
+			if evidence == first || evidence == second {
+				c.ways = evidence
+				return ""
+			}
+		}
+		if c.kind == Integer {
+			n := readNumber(c.doubt)
+			return fmt.Sprintf(`%q is %s with decimal "point", and %s with decimal "comma"`, c.doubt, n.exact(first), n.exact(second))
+		}
+		d := readDate(c.doubt)
+		return fmt.Sprintf(`%q is %s with dates "day_first", and %s with dates "month_first"`, c.doubt, d.spelled(first), d.spelled(second))
+	}
+	if c.ways == either {
+		c.ways = first
+	}
+	return ""
+}

@@ -1,0 +1,112 @@
+package table
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"deskhand/app/formats/text"
+)
+
+const (
+	sampleBytes = 64 << 10
+	// noDelimiter reads each line as one value.
+	noDelimiter = '\x1f'
+)
+
+// Excel's line that names the delimiter.
+var declaration = regexp.MustCompile(`(?i)^"?sep=([,;|\t])"?[,;]*\n`)
+
+func newCSV(s string, delimiter rune) *csv.Reader {
+	r := csv.NewReader(strings.NewReader(s))
+	r.Comma, r.FieldsPerRecord, r.ReuseRecord, r.TrimLeadingSpace = delimiter, -1, true, delimiter != '\t'
+	return r
+}
+
+// delimiterOf is the one that splits the most lines alike. A comma comes last, since amounts hold it too.
+func delimiterOf(sample string) rune {
+	best, bestLines := rune(noDelimiter), 0
+	for _, delimiter := range "\t;|," {
+		r, widths, lines := newCSV(sample, delimiter), map[int]int{}, 0
+		r.LazyQuotes = true
+		for record, err := r.Read(); err == nil; record, err = r.Read() {
+			if widths[len(record)]++; len(record) > 1 {
+				lines = max(lines, widths[len(record)])
+			}
+		}
+		if lines > bestLines && !isOneColumn(sample, delimiter, widths[1] > 3*lines+5) {
+			best, bestLines = delimiter, lines
+		}
+	}
+	return best
+}
+
+// isOneColumn recognises a header with no delimiter in it, above amounts such as 1,5 or above text that seldom has one.
+func isOneColumn(sample string, delimiter rune, seldom bool) bool {
+	header, rest, _ := strings.Cut(strings.TrimSpace(sample), "\n")
+	if strings.ContainsRune(header, delimiter) {
+		return false
+	}
+	return seldom || !slices.ContainsFunc(strings.Split(rest, "\n"), func(line string) bool {
+		return strings.ContainsRune(line, delimiter) && readNumber(trim(line)).ways == 0
+	})
+}
+
+func delimited(s string) ([]*grid, error) {
+	g, skipped := &grid{ragged: true}, 0
+	sample := text.Prefix(s, sampleBytes)
+	if lineEnd := strings.LastIndexByte(sample, '\n'); len(sample) < len(s) && lineEnd > 0 {
+		sample = sample[:lineEnd]
+	}
+	delimiter := delimiterOf(sample)
+	if declared := declaration.FindStringSubmatch(s); declared != nil {
+		delimiter, s, skipped = rune(declared[1][0]), s[len(declared[0]):], 1
+	}
+	lines := strings.Count(s, "\n") + 1
+	g.text.Grow(len(s))
+	g.rows, g.ends = make([]row, 0, min(lines, len(s)/8)), make([]uint32, 0, min(strings.Count(s, string(delimiter))+lines, maxCells))
+	for r := newCSV(s, delimiter); ; {
+		start := r.InputOffset()
+		record, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			return []*grid{g}, nil
+		}
+		var line int
+		if err == nil {
+			line, _ = r.FieldPos(0)
+		} else if record, line, err = mend(s[start:r.InputOffset()], delimiter, err); err != nil {
+			return nil, fmt.Errorf("has a quotation mark on line %d that is never closed, or is followed by more text; "+
+				"inside a quoted value, a quotation mark must be doubled", line+skipped)
+		}
+		for _, cell := range record {
+			g.add(cell)
+		}
+		if err := g.endRow(line + skipped); err != nil {
+			return nil, err
+		}
+	}
+}
+
+var spaceAfterQuote = regexp.MustCompile(`" +([,;|\t]|\n?$)`)
+
+// mend reads one line that the strict rules refuse, such as 5" nails. Leniency for the whole file would let
+// an unclosed quotation mark swallow the rows after it.
+func mend(source string, delimiter rune, cause error) ([]string, int, error) {
+	failure, _ := errors.AsType[*csv.ParseError](cause) // a string has no other errors
+	r := newCSV(spaceAfterQuote.ReplaceAllString(source, `"$1`), delimiter)
+	r.LazyQuotes = errors.Is(cause, csv.ErrBareQuote)
+	record, err := r.Read()
+	for i, cell := range record {
+		// ="007" is how exports keep a spreadsheet from dropping zeros.
+		if inner, formula := strings.CutPrefix(cell, `="`); formula && strings.Count(inner, `"`) == 1 {
+			record[i] = strings.TrimSuffix(inner, `"`)
+		} else if strings.Contains(cell, "\n") && failure.Line == failure.StartLine {
+			err = cause
+		}
+	}
+	return record, failure.StartLine, err
+}

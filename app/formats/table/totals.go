@@ -1,0 +1,95 @@
+package table
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/shopspring/decimal"
+)
+
+const (
+	totalWords = `(grand |sub-? ?)?(totals?|totais)( geral| general)?|soma|sum`
+	// labelWithin is how many columns a total's label is looked for in.
+	labelWithin = 4
+	mostTotals  = 20_000
+)
+
+var (
+	onlyTotal = regexp.MustCompile(`(?i)^(` + totalWords + `):?$`)
+	withTotal = regexp.MustCompile(`(?i)^(` + totalWords + `)($|[ :(])| (` + totalWords + `):?$`)
+)
+
+// mayBeTotal spares nearly every cell the pattern.
+func mayBeTotal(cell string) bool {
+	cell = strings.TrimSuffix(cell, ":")
+	n := len(cell)
+	return n >= 3 && (cell[1]|' ' == 'o' || cell[1]|' ' == 'u') && (cell[0]|' ' == 't' || cell[0]|' ' == 's') && strings.ContainsRune("tTmMbB", rune(cell[2])) ||
+		n >= 11 && (strings.EqualFold(cell[:6], "grand ") || strings.EqualFold(cell[n-5:], "geral")) || n >= 7 && strings.EqualFold(cell[n-5:], "total")
+}
+
+func (l *layout) totalLabel(r row) string {
+	for i := range min(int(r.width), labelWithin) {
+		if cell := l.cell(r, i); mayBeTotal(cell) && withTotal.MatchString(cell) {
+			return cell
+		}
+	}
+	return ""
+}
+
+// dropTotals removes the rows that add up those above them, which any sum would count twice.
+// A label is not enough, since a customer may be called Total: the amounts must agree.
+func (l *layout) dropTotals() {
+	var labelled []int
+	for i, r := range l.body {
+		if l.totalLabel(r) != "" {
+			labelled = append(labelled, i)
+		}
+	}
+	if len(labelled) == 0 || len(labelled) > mostTotals {
+		return
+	}
+	totals := map[row]bool{}
+	for column := range l.names {
+		for _, way := range []ways{first, second} {
+			l.findTotals(labelled, column, way, totals)
+		}
+	}
+	var dropped []row
+	for _, i := range labelled {
+		if r := l.body[i]; totals[r] {
+			dropped = append(dropped, r)
+		} else if i == len(l.body)-1 && onlyTotal.MatchString(l.totalLabel(r)) {
+			l.note("Row %s looks like a total but is not the sum of the rows above, so it was kept. Leave it out of sums.", l.quote(r))
+		}
+	}
+	l.leaveOut("as totals of other rows", dropped)
+	l.body = slices.DeleteFunc(l.body, func(r row) bool { return totals[r] })
+}
+
+// findTotals marks the labelled rows whose amount in a column is the sum of all rows since the start or an earlier total.
+func (l *layout) findTotals(labelled []int, column int, way ways, totals map[row]bool) {
+	if !slices.ContainsFunc(labelled, func(i int) bool { return readNumber(l.cell(l.body[i], column)).ways&way != 0 }) {
+		return
+	}
+	var sum decimal.Decimal
+	starts := map[string]int{"0": 0} // the running sum, and the count of rows, at each place where a group may have begun
+	counted := 0
+	for i, r := range l.body[:labelled[len(labelled)-1]+1] {
+		var amount decimal.Decimal
+		if n := readNumber(l.cell(r, column)); n.ways&way != 0 {
+			amount = n.exact(way)
+		}
+		if _, has := slices.BinarySearch(labelled, i); has && !totals[r] && !amount.IsZero() {
+			// One equal row above proves little, unless the label says nothing but "total" or leaves other cells empty.
+			since, found := starts[sum.Sub(amount).Round(2).String()]
+			sure := counted-since > 2 || onlyTotal.MatchString(l.totalLabel(r)) || i > 0 && len(l.filled(r)) < len(l.filled(l.body[i-1]))
+			totals[r] = found && counted > since && (sure || counted-since == 2 && len(l.filled(r)) == 2)
+		}
+		if totals[r] {
+			starts[sum.Round(2).String()] = counted
+		} else {
+			sum, counted = sum.Add(amount), counted+1
+		}
+	}
+}
