@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"deskhand/app/formats/table"
 )
@@ -23,6 +24,7 @@ type chart struct {
 	Type       string   `json:"type"` // bar, line or pie
 	Horizontal bool     `json:"horizontal"`
 	Title      string   `json:"title"`
+	Headed     bool     `json:"-"` // the title is its section's heading, and is not shown again
 	Labels     []string `json:"labels"`
 	Series     []series `json:"series"`
 	// Facets has each label's value in each column that names it. SeriesBy is the column that names the series.
@@ -30,6 +32,8 @@ type chart struct {
 	SeriesBy string              `json:"seriesBy"`
 	// Data has a column of labels and a column for each series.
 	Data *table.Result `json:"-"`
+	// Scale has the ends and the step of the value axis, if the chart is one of several that share them.
+	Scale []float64 `json:"-"`
 }
 
 type series struct {
@@ -65,25 +69,11 @@ func pick[T any](from []T, places []int) (picked []T) {
 	return picked
 }
 
-// comparableColumns leaves out the measures that would be flat beside the largest, as a count is beside a total.
-func comparableColumns(result *table.Result) *table.Result {
-	labels, measures := roles(result)
-	var largest float64
-	for _, i := range measures {
-		largest = max(largest, largestOf(result, i))
-	}
-	kept := slices.Concat(labels, slices.DeleteFunc(measures, func(i int) bool { return largestOf(result, i) < largest/20 }))
-	if len(kept) == len(result.Columns) || len(result.Rows) > maxPoints {
-		return result
-	}
-	out := &table.Result{Columns: pick(result.Columns, kept), Total: result.Total}
-	for _, row := range result.Rows {
-		out.Rows = append(out.Rows, pick(row, kept))
-	}
-	return out
-}
-
-var datelike = regexp.MustCompile(`^(?:(?:19|20)\d\d-(?:0[1-9]|1[0-2])(?:-\d\d.*)?)?$`)
+var (
+	datelike     = regexp.MustCompile(`^(?:(?:19|20)\d\d-(?:0[1-9]|1[0-2])(?:-\d\d.*)?)?$`)
+	firstOfMonth = regexp.MustCompile(`^.{7}-01(?: 00:00:00)?$`)
+	withoutDay   = strings.NewReplacer("-02", "", "02/", "", "02.", "")
+)
 
 func distinct(result *table.Result, i int) (values []string) {
 	for _, row := range result.Rows {
@@ -99,7 +89,7 @@ func newChart(name string, result *table.Result, l locale) (*chart, error) {
 	switch {
 	case max(result.Total, len(result.Rows)) > maxPoints:
 		return nil, fmt.Errorf("a chart takes at most %d rows, and this gives %d: aggregate with GROUP BY", maxPoints, result.Total)
-	case len(labels) == 0 || len(measures) == 0:
+	case len(labels) == 0 || len(measures) == 0 || len(result.Rows) == 0:
 		return nil, errors.New("a chart needs a column of labels and then a column of numbers, as in SELECT region, sum(amount) … GROUP BY region")
 	}
 	dated := func(i int) bool { return every(result, i, datelike.MatchString) }
@@ -110,13 +100,19 @@ func newChart(name string, result *table.Result, l locale) (*chart, error) {
 		if dated(labels[1]) && !dated(labels[0]) && len(distinct(result, labels[0])) <= maxSeries {
 			slices.Reverse(labels)
 		}
-		if len(distinct(result, labels[0])) < len(result.Rows) && len(distinct(result, labels[1])) <= maxSeries {
+		if n := len(distinct(result, labels[1])); n == 1 || n <= maxSeries && len(distinct(result, labels[0])) < len(result.Rows) {
 			labels, by = labels[:1], labels[1]
 		}
 	}
 	timeline := len(labels) == 1 && dated(labels[0])
 	if err := c.arrange(result, labels, measures, by, timeline, l); err != nil {
 		return nil, err
+	}
+	if timeline && len(c.Labels) > 1 && every(c.Data, 0, firstOfMonth.MatchString) {
+		for i, row := range c.Data.Rows {
+			month, _ := time.Parse("2006-01", row[0][:7])
+			c.Labels[i] = month.Format(withoutDay.Replace(l.date))
+		}
 	}
 	if name == "chart" {
 		if c.Type = "bar"; timeline && len(c.Labels) > 2 {
@@ -228,7 +224,7 @@ func uncapitalise(s string) string { return capitalised.ReplaceAllStringFunc(s, 
 // height is what the chart needs on a page that can grow, in points.
 func (c *chart) height() float64 {
 	if c.Horizontal {
-		return min(max(200, 70+float64(len(c.Labels)*(8+8*len(c.Series)))), 600)
+		return min(max(200, 70+float64(len(c.Labels)*(8+8*len(c.Series)))), 480)
 	}
 	return 250
 }

@@ -145,38 +145,3 @@ func (b *builder) figure(d directive) (answer block, err error) {
 	}
 	return answer, err
 }
-
-// shortcut adds what the Markdown does not yet show of the request's own query.
-func (b *builder) shortcut(sql string) error {
-	result, err := b.ask(sql, max(b.rows, maxPoints))
-	if err != nil {
-		return err
-	}
-	var tabled, charted bool
-	for _, d := range b.directives {
-		if d.sql == sql && d.name != "value" {
-			tabled, charted = tabled || d.name == "table", charted || d.name != "table"
-		}
-	}
-	var blocks []block
-	var heading text
-	// An answer that fits no chart is no mistake here.
-	if c, err := newChart("chart", comparableColumns(result), b.Locale); err == nil && len(c.Labels) > 1 && !charted {
-		blocks, heading = append(blocks, block{Chart: c}), plain(c.Title)
-	}
-	if !tabled {
-		g, err := b.queryGrid(result)
-		if err != nil {
-			return err
-		}
-		blocks = append(blocks, block{Grid: g})
-	}
-	if last := b.last(); last.Heading != nil && len(last.Blocks) > 0 && !tabled && !charted {
-		if heading == nil {
-			heading = plain(b.Locale.Words.Data)
-		}
-		b.Sections = append(b.Sections, &section{Heading: heading, Level: last.Level})
-	}
-	b.add(blocks...)
-	return nil
-}

@@ -24,7 +24,10 @@ type document struct {
 
 // Byline is what stands under the title.
 func (d *document) Byline() string {
-	return strings.Trim(d.Company+separator+d.Date, separator)
+	if d.Company == "" || d.Date == "" {
+		return d.Company + d.Date
+	}
+	return d.Company + separator + d.Date
 }
 
 const separator = " · "

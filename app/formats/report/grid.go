@@ -33,6 +33,9 @@ func (b *builder) queryGrid(result *table.Result) (*grid, error) {
 	}
 	shown := *result
 	shown.Rows = shown.Rows[:min(len(shown.Rows), b.rows)]
+	if b.cells += len(shown.Rows) * len(shown.Columns); b.cells > maxCells {
+		return nil, fmt.Errorf("the tables come to more than %d cells: select less, or use xlsx", maxCells)
+	}
 	return newGrid(&shown, b.Locale), nil
 }
 

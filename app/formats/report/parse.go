@@ -11,6 +11,8 @@ import (
 
 const (
 	maxMarkdownBytes = 256 << 10
+	maxCells         = 200_000 // of all the queries' tables, outside workbooks
+	maxBlocks        = 3000
 	maxTitle         = 200
 )
 
@@ -22,8 +24,9 @@ type builder struct {
 	source     []byte
 	directives []directive
 	answers    map[question]*table.Result
-	lists      int
-	err        error
+	// How much it has taken in so far.
+	nodes, lists, cells, pictureBytes int
+	err                               error
 }
 
 func parse(kind Kind, r Request, rows int) (*document, error) {
@@ -31,7 +34,7 @@ func parse(kind Kind, r Request, rows int) (*document, error) {
 		return nil, fmt.Errorf("the Markdown is longer than %d KB: bring data in with [[table: SELECT …]]", maxMarkdownBytes>>10)
 	}
 	d := newDocument(kind, r)
-	markdown, directives, err := lift(clean(strings.TrimPrefix(r.Markdown, "\uFEFF")))
+	markdown, directives, err := lift(mend(r.Markdown))
 	if err != nil {
 		return nil, err
 	}

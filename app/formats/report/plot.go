@@ -2,10 +2,13 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"deskhand/app/formats/table"
 )
 
 // plot is a chart as Office draws it, on a slide, a page or a sheet.
@@ -27,7 +30,7 @@ func (d *document) newPlot(c *chart, sheet string, b box, size float64) plot {
 	p := plot{chart: c, Style: d.Style, Sheet: sheet, Size: size, LabelSize: size, Skip: 1, numbers: "[$-" + d.Locale.officeCode + "]"}
 	var widestLabel, widestNumber float64
 	for i, label := range c.Labels {
-		p.Labels = append(p.Labels, shorten(label, 48))
+		p.Labels = append(p.Labels, shorten(label, 60))
 		widestLabel = max(widestLabel, d.Style.ems(p.Labels[i]))
 		for _, s := range c.Series {
 			widestNumber = max(widestNumber, d.Style.ems(s.Shown[i]))
@@ -37,21 +40,50 @@ func (d *document) newPlot(c *chart, sheet string, b box, size float64) plot {
 	p.Horizontal = c.Horizontal && tall >= 7.5
 	switch bars := float64(len(c.Series)); {
 	case p.Horizontal:
-		p.LabelSize = float64(int(min(size, tall/1.25)))
-		p.Numbered = tall/(bars+0.5) >= 0.7*p.LabelSize && (bars == 1 || tall/(bars+0.5) >= p.LabelSize)
+		p.LabelSize = math.Floor(min(size, tall/1.3, max(7, 0.45*b.W/widestLabel)))
+		// The number of a bar that points left could run into the labels.
+		p.Numbered = p.Positive() && (bars == 1 || tall/(bars+0.5) >= p.LabelSize)
 	case c.Type == "bar" && bars > 1:
 		p.Numbered = widestNumber*size <= wide/(bars+0.5)
 	default:
 		p.Numbered = bars == 1 && widestNumber*size <= wide*0.95
 	}
-	if !p.Horizontal && c.Type != "pie" && widestLabel*size > wide*0.95 {
-		if c.Type == "line" || n > maxBars {
-			p.Skip = int(widestLabel*size*1.3/wide) + 1
+	if p.Slanted = !p.Horizontal && c.Type != "pie" && widestLabel*size > wide*0.9; p.Slanted {
+		if p.LabelSize = size - 2; c.Type == "line" || n > maxBars {
+			p.Skip = int(2.5*size/wide) + 1
 		} else {
-			p.Slanted, p.LabelSize = true, float64(int(max(6, min(size, wide/1.8))))
+			p.LabelSize = math.Floor(max(6, min(size, wide/1.8)))
 		}
 	}
 	return p
+}
+
+// split deals a chart's labels evenly to parts of at most so many, which share one scale.
+func (c *chart) split(most int) (parts []*chart) {
+	var low, high float64
+	for _, s := range c.Series {
+		for _, v := range s.Values {
+			if v != nil {
+				low, high = min(low, *v), max(high, *v)
+			}
+		}
+	}
+	step := math.Pow(10, math.Floor(math.Log10(max(high-low, 1e-9)/2)))
+	if high-low > 8*step {
+		step *= 2
+	}
+	n := len(c.Labels)
+	for i, count := 0, (n+most-1)/most; i < count; i++ {
+		part, from, to := *c, i*n/count, (i+1)*n/count
+		part.Scale = []float64{math.Floor(low/step) * step, math.Floor(high*1.1/step+1) * step, step}
+		part.Labels, part.Series = c.Labels[from:to], slices.Clone(c.Series)
+		part.Data = &table.Result{Columns: c.Data.Columns, Rows: c.Data.Rows[from:to]}
+		for j, s := range c.Series {
+			part.Series[j].Values, part.Series[j].Shown = s.Values[from:to], s.Shown[from:to]
+		}
+		parts = append(parts, &part)
+	}
+	return parts
 }
 
 // Cells is the reference to a column of the chart's data: its name, or else its values.
@@ -85,7 +117,7 @@ func (p plot) AxisFormat() string {
 
 // Positive reports whether no value is under zero. The axis then starts there, as Office would otherwise cut the bars.
 func (p plot) Positive() bool {
-	return !slices.ContainsFunc(p.Series, series.negative)
+	return !slices.ContainsFunc(p.Series, series.negative) && (p.Scale == nil || p.Scale[0] == 0)
 }
 
 // Colour is a series' colour, by its name in the theme where it has one.

@@ -43,7 +43,7 @@ func writeSlides(d *document) ([]byte, error) {
 		return nil, err
 	}
 	if len(slides) > maxSlides {
-		return nil, fmt.Errorf("this makes %d slides, and the limit is %d: shorten it, or use docx", len(slides), maxSlides)
+		return nil, fmt.Errorf("this makes more than %d slides: shorten it, or use docx", maxSlides)
 	}
 	a := newArchive(d, "ppt")
 	var ids struct {

@@ -100,7 +100,7 @@ func (b *book) addSheet(wish string, landscape bool) (name string) {
 	b.check(b.file.SetPageLayout(name, &excelize.PageLayoutOptions{Size: &paper, Orientation: &orientation, FitToWidth: new(1), FitToHeight: new(0)}))
 	b.check(b.file.SetSheetProps(name, &excelize.SheetPropsOptions{FitToPage: new(true), TabColorRGB: new("FF" + b.Style.Accent.String())}))
 	b.check(b.file.SetHeaderFooter(name, &excelize.HeaderFooterOptions{
-		OddHeader: "&L" + margin(b.Title, 150) + "&R" + margin(b.Company, 80), OddFooter: "&L" + margin(b.Footer, 240) + "&R&P / &N",
+		OddHeader: "&L" + margin(b.Title, 50) + "&R" + margin(b.Company, 30), OddFooter: "&L" + margin(b.Footer, 240) + "&R&P / &N",
 	}))
 	return name
 }
@@ -154,7 +154,7 @@ func (b *book) dataSheet(wish string, result *table.Result) string {
 	if b.check(err); b.err != nil {
 		return name
 	}
-	for i, width := range widths {
+	for i, width := range slices.Backward(widths) { // each goes in front, and Excel wants them in order
 		b.check(stream.SetColWidth(i+1, i+1, width))
 	}
 	b.check(stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))

@@ -10,7 +10,11 @@ const (
 	listIndent = 22
 	sideWidth  = 340 // of what stands beside a chart
 	minFigure  = 240 // the least height of a chart or a picture
+	tallFigure = 300 // and of a chart of many bars
 )
+
+// slideBars is the most labels that can be read down one slide.
+const slideBars = 22
 
 type slide struct {
 	layout
@@ -110,9 +114,15 @@ func (k *deck) place(blocks []block) (int, error) {
 	if first.Grid != nil {
 		return 1, k.table(first.Grid)
 	}
+	if c := first.Chart; c != nil && c.Horizontal && len(c.Labels) > slideBars {
+		for _, part := range c.split(slideBars) {
+			k.put(&shape{Box: k.reserve(tallFigure, nil), Chart: part})
+		}
+		return 1, nil
+	}
 	least := float64(minFigure)
 	if first.Chart != nil {
-		least = min(first.Chart.height(), bodyBox.H-45)
+		least = min(first.Chart.height(), tallFigure)
 	}
 	place, beside := k.besideText(least)
 	if !beside {

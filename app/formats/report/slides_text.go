@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"math"
 	"slices"
 )
@@ -27,7 +28,7 @@ func (k *deck) note(note string, place box) {
 }
 
 func newLine(p paragraph) line {
-	l := line{paragraph: p, Size: bodySize, Indent: float64(p.Depth * listIndent), Start: min(max(p.Number, 1), math.MaxInt16)}
+	l := line{paragraph: p, Size: bodySize, Indent: float64(p.Depth * listIndent), Start: p.Number}
 	if p.Code {
 		l.Size = 13
 	} else if p.Depth > 1 {
@@ -37,7 +38,7 @@ func newLine(p paragraph) line {
 		l.Indent += listIndent
 	}
 	if p.List > 0 {
-		l.Indent += 8
+		l.Indent += 12
 	}
 	return l
 }
@@ -48,6 +49,9 @@ func (k *deck) lineHeight(l line, width float64) float64 {
 
 // write adds a paragraph to the slide's text. One that is long and does not fit is split between its lines.
 func (k *deck) write(p paragraph) {
+	if p.Item && p.List > 0 && (p.Number < 1 || p.Number > math.MaxInt16) { // past PowerPoint's own numbering
+		p.Text, p.Item = slices.Concat(plain(fmt.Sprint(p.Number, ". ")), p.Text), false
+	}
 	l := newLine(p)
 	height := k.lineHeight(l, bodyBox.W)
 	s := k.textShape(min(height, bodyBox.H/3))

@@ -39,6 +39,11 @@ export function chartView(card: Element): View {
   let rows: number[] = [];
   let series = data.series;
 
+  // A slice's share is of the whole pie, whatever the filters leave of it.
+  const values = data.series[0]?.values.map(Number) ?? [];
+  const whole = values.reduce((sum, value) => sum + value, 0) || 1;
+  const labels = data.labels.map((label, i) => (pie ? `${label} (${Math.round((100 * values[i]!) / whole)}%)` : label));
+
   const canvas = element("canvas", { role: "img", ariaLabel: data.title });
   const plot = element("div", { className: "plot" }, canvas);
   const height = data.horizontal ? 60 + data.labels.length * (12 + 10 * series.length) : 0;
@@ -99,7 +104,7 @@ export function chartView(card: Element): View {
       rows = [...data.labels.keys()].filter((row) => matches(labelFacets, choices, row));
       series = data.series.filter(({ name }) => (choices.get(data.seriesBy) ?? name) === name);
       const pick = <T>(values: T[]) => rows.map((row) => values[row] as T);
-      chart.data.labels = pick(data.labels);
+      chart.data.labels = pick(labels);
       chart.data.datasets = series.map((one) => {
         const colour = colours[data.series.indexOf(one)];
         return {

@@ -4,11 +4,11 @@
 <c:chartSpace{{template "namespaces"}}>
   <c:date1904 val="0"/><c:roundedCorners val="0"/>
   <c:chart>
-    <c:title>
+    {{if not .Headed}}<c:title>
       <c:tx><c:rich><a:bodyPr/><a:p><a:r><a:rPr sz="{{times 110 .Size}}" b="1">{{template "rgb" .Style.Muted}}</a:rPr><a:t>{{x .Title}}</a:t></a:r></a:p></c:rich></c:tx>
       <c:overlay val="0"/>
-    </c:title>
-    <c:autoTitleDeleted val="0"/>
+    </c:title>{{end}}
+    <c:autoTitleDeleted val="{{if .Headed}}1{{else}}0{{end}}"/>
     <c:plotArea><c:layout/>
       {{if eq .Type "pie"}}
         <c:pieChart><c:varyColors val="1"/>{{template "series" .}}<c:firstSliceAng val="0"/></c:pieChart>
@@ -86,12 +86,12 @@
   <c:crossAx val="2"/><c:crosses val="autoZero"/><c:auto val="0"/><c:lblOffset val="100"/><c:tickLblSkip val="{{.Skip}}"/><c:noMultiLvlLbl val="1"/>
 </c:catAx>
 <c:valAx>
-  <c:axId val="2"/><c:scaling><c:orientation val="minMax"/>{{if .Positive}}<c:min val="0"/>{{end}}</c:scaling>
+  <c:axId val="2"/><c:scaling><c:orientation val="minMax"/>{{with .Scale}}<c:max val="{{index . 1}}"/><c:min val="{{index . 0}}"/>{{else}}{{if .Positive}}<c:min val="0"/>{{end}}{{end}}</c:scaling>
   <c:delete val="{{if .Numbered}}1{{else}}0{{end}}"/><c:axPos val="{{if .Horizontal}}b{{else}}l{{end}}"/>
   {{if not .Numbered}}<c:majorGridlines><c:spPr><a:ln w="6350">{{template "rgb" .Style.Rule}}</a:ln></c:spPr></c:majorGridlines>{{end}}
   <c:numFmt formatCode="{{x .AxisFormat}}" sourceLinked="0"/>
   <c:majorTickMark val="none"/><c:minorTickMark val="none"/><c:tickLblPos val="low"/>
   <c:spPr><a:ln><a:noFill/></a:ln></c:spPr>{{template "type" list .Size .Style.Muted}}
-  <c:crossAx val="1"/><c:crosses val="autoZero"/><c:crossBetween val="between"/>
+  <c:crossAx val="1"/><c:crosses val="autoZero"/><c:crossBetween val="between"/>{{with .Scale}}<c:majorUnit val="{{index . 2}}"/>{{end}}
 </c:valAx>
 {{end}}

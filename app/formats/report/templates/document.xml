@@ -13,7 +13,7 @@
         {{with .Paragraph}}{{template "paragraph" list $ .}}{{end}}
         {{with .Grid}}{{template "table" list $ (index $pages.Tables .)}}{{end}}
         {{with .Chart}}{{$box := $pages.ChartBox .}}
-          <w:p><w:pPr><w:pStyle w:val="Figure"/></w:pPr><w:r><w:drawing><wp:inline>
+          <w:p><w:pPr><w:pStyle w:val="Figure"/></w:pPr><w:r><w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0">
             <wp:extent{{template "extent" $box}}/><wp:docPr id="{{$.NextID}}" name="Chart" descr="{{x .Title}}"/>{{template "chartGraphic" $.Draw . $box 9}}
           </wp:inline></w:drawing></w:r></w:p>
         {{end}}
@@ -71,9 +71,9 @@
     <w:tblLook w:val="0620" w:firstRow="1" w:noHBand="1" w:noVBand="1"/>
   </w:tblPr>
   <w:tblGrid>{{range .Widths}}<w:gridCol w:w="{{times 20 .}}"/>{{end}}</w:tblGrid>
-  {{range $r, $_ := .All}}{{$keep := and (lt $r (len $t.Rows)) (or (lt $r 2) (le (len $t.Rows) 8))}}
+  {{range $r, $_ := .All}}{{$keep := or (and (lt $r (len $t.Rows)) (or (lt $r 2) (le (len $t.Rows) 8))) (and $t.Note (eq $r (len $t.Rows)))}}
     <w:tr><w:trPr>{{if $t.Short $r}}<w:cantSplit/>{{end}}{{if not $r}}<w:tblHeader/>{{end}}</w:trPr>{{range $i, $_ := .}}
-      <w:tc><w:p>
+      <w:tc><w:tcPr><w:tcW w:w="{{times 20 (index $t.Widths $i)}}" w:type="dxa"/></w:tcPr><w:p>
         <w:pPr><w:pStyle w:val="{{if $r}}TableText{{else}}TableHeading{{end}}"/>{{if $keep}}<w:keepNext/>{{end}}{{if index $t.Right $i}}<w:jc w:val="right"/>{{end}}</w:pPr>
         {{template "runs" list $part . $t.Size}}
       </w:p></w:tc>
@@ -85,7 +85,7 @@
 
 {{/* Takes the part, a picture and a box. */}}
 {{define "picture"}}{{$part := index . 0}}{{$id := $part.NextID}}
-<w:r><w:drawing><wp:inline>
+<w:r><w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0">
   <wp:extent{{template "extent" index . 2}}/><wp:docPr id="{{$id}}" name="Picture" descr="{{x (index . 1).Caption}}"/>
   <a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/picture"><pic:pic>
     <pic:nvPicPr><pic:cNvPr id="{{$id}}" name="Picture"/><pic:cNvPicPr/></pic:nvPicPr>

@@ -31,14 +31,14 @@
 {{define "slideRuns"}}{{$part := index . 0}}{{$size := index . 2}}{{$muted := and (gt (len .) 3) (or (index . 3).Quote (index . 3).Note)}}
 {{range $span := index . 1}}{{range $i, $_ := .Lines}}
   {{if $i}}<a:br><a:rPr{{with $size}} sz="{{times 100 .}}"{{end}}/></a:br>{{end}}
-  <a:r>
+  {{if .}}<a:r>
     <a:rPr lang="{{$part.Locale.Words.Tag}}"{{with $size}} sz="{{times 100 .}}"{{end}}{{if $span.Bold}} b="1"{{end}}{{if or $span.Italic $muted}} i="1"{{end}}>
       {{if $muted}}{{template "scheme" "tx2"}}{{end}}
       {{if $span.Code}}<a:latin typeface="Courier New"/>{{end}}
       {{with $span.Link}}<a:hlinkClick r:id="{{$part.Hyperlink .}}"/>{{end}}
     </a:rPr>
     <a:t>{{x .}}</a:t>
-  </a:r>
+  </a:r>{{end}}
 {{end}}{{end}}
 {{with $size}}<a:endParaRPr sz="{{times 100 .}}"/>{{end}}
 {{end}}
@@ -53,7 +53,7 @@
   {{if $part.Data.Alone}}{{template "inherited"}}{{else}}{{template "placed" list .Box (or (and (index .Lines 0).Note "b") "t")}}<a:lstStyle/>{{end}}
   {{range .Lines}}
     <a:p>
-      <a:pPr marL="{{emu .Indent}}" lvl="{{if .Item}}{{add .Depth -1}}{{else}}{{.Depth}}{{end}}" indent="{{if not .Item}}0{{else if .List}}-381000{{else}}-279400{{end}}">
+      <a:pPr marL="{{emu .Indent}}" lvl="{{if .Item}}{{add .Depth -1}}{{else}}{{.Depth}}{{end}}" indent="{{if not .Item}}0{{else if .List}}-431800{{else}}-279400{{end}}">
         <a:spcAft><a:spcPts val="{{if .Note}}0{{else}}1000{{end}}"/></a:spcAft>
         {{if not .Item}}
           <a:buNone/>
