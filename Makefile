@@ -13,18 +13,20 @@ LINTER_VERSION := v2.15.0
 LINTER := $(DESKHAND_CACHE)/golangci-lint-$(LINTER_VERSION)/golangci-lint
 PYTHON_LINTERS := $(DESKHAND_CACHE)/python-linters/bin
 PEERS := appliance/bench/peers
-UI_SOURCES := $(shell find ui/src ui/public -type f ! -name '*.gen.ts') ui/index.html ui/vite.config.ts
+PYTHON_SOURCES := $(shell find app appliance sandboxes -name '*.py')
+UI_SOURCES := $(shell find ui/src ui/public -type f ! -name '*.gen.ts') ui/index.html $(wildcard ui/vite.*ts)
 
-.PHONY: build run test smoke lint format bench eval install toolchain
+.PHONY: build run test smoke lint format bench eval install toolchain sandbox sandbox-root
 
 build: ui/dist/index.html | toolchain
 	go build -ldflags '-s -w -X deskhand/appliance.Version=$(VERSION)' -o bin/deskhand ./appliance/cmd/deskhand
 
 run: build
+	-@$(SCRIPTS)/install.sh sandbox
 	@$(SCRIPTS)/with-model.sh bin/deskhand serve --http $(HTTP)
 
 test: build
-	@$(SCRIPTS)/install.sh chromium
+	@$(SCRIPTS)/install.sh chromium sandbox office
 	go test -count=1 -timeout 20m -parallel 4 ./...
 
 # A tiny model on real Ollama: it shows that the two understand each other, not that the model is any good.
@@ -33,10 +35,11 @@ smoke: build
 		$(SCRIPTS)/with-model.sh go test -count=1 -tags ollama -run Smoke -v ./appliance/eval
 
 eval: build
-	$(SCRIPTS)/with-model.sh go test -count=1 -tags ollama -timeout 60m -run Eval -v ./appliance/eval
+	@$(SCRIPTS)/install.sh sandbox office
+	DESKHAND_DATA=$(abspath $(DATA)) $(SCRIPTS)/with-model.sh go test -count=1 -tags ollama -timeout 60m -run 'Eval$(ONLY)' -v ./appliance/eval
 
 bench: build
-	@$(SCRIPTS)/install.sh peers
+	@$(SCRIPTS)/install.sh sandbox peers
 	go test -run '^$$' -bench . -benchtime 1x -timeout 60m ./appliance/bench
 
 lint: build $(LINTER) $(PYTHON_LINTERS)/ruff
@@ -44,16 +47,26 @@ lint: build $(LINTER) $(PYTHON_LINTERS)/ruff
 	cd $(PEERS) && $(LINTER) run
 	bin/deskhand openapi > bin/openapi.json
 	cd ui && npx openapi-typescript ../bin/openapi.json -o src/api/schema.gen.ts && npm run lint
-	$(PYTHON_LINTERS)/ruff check --no-cache $(PEERS)
-	$(PYTHON_LINTERS)/mypy --strict --ignore-missing-imports --cache-dir /dev/null $(PEERS)
-	$(PYTHON_LINTERS)/shellcheck .ci/run $(SCRIPTS)/*.sh
+	$(PYTHON_LINTERS)/ruff check --no-cache $(PYTHON_SOURCES)
+	$(PYTHON_LINTERS)/ruff format --no-cache --check $(PYTHON_SOURCES)
+	$(PYTHON_LINTERS)/mypy --strict --ignore-missing-imports --cache-dir /dev/null $(PYTHON_SOURCES)
+	$(PYTHON_LINTERS)/shellcheck .ci/run $(SCRIPTS)/*.sh sandboxes/*/*.sh
 
-format: $(LINTER) ui/node_modules
+format: $(LINTER) $(PYTHON_LINTERS)/ruff ui/node_modules
+	$(PYTHON_LINTERS)/ruff format --no-cache $(PYTHON_SOURCES)
 	$(LINTER) fmt
 	cd ui && npx prettier --log-level warn --write src
 
 install: build
 	install -D bin/deskhand $(DESTDIR)$(PREFIX)/bin/deskhand
+
+sandbox:
+	@$(SCRIPTS)/install.sh sandbox
+
+# A root image, for sandboxes that use nothing of the host's system. Building it takes root and Debian's packages.
+sandbox-root:
+	@$(SCRIPTS)/install.sh debootstrap
+	sandboxes/container/root.sh $(or $(ROOT),$(DESKHAND_CACHE)/sandbox-root)
 
 toolchain:
 	@$(SCRIPTS)/install.sh go node

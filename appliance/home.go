@@ -18,6 +18,7 @@ type Home string
 func (h Home) path(parts ...string) string { return filepath.Join(string(h), filepath.Join(parts...)) }
 func (h Home) data() string                { return h.path("pb_data") }
 func (h Home) files() string               { return h.path("pb_data", "task_files") }
+func (h Home) desks() string               { return h.path("desks") }
 func (h Home) vaultKey() string            { return h.path("keys", "vault.key") }
 
 // Database is the path of the site's database.

@@ -19,8 +19,10 @@ import (
 	"deskhand/app/core/egress"
 	"deskhand/app/core/store"
 	"deskhand/app/core/timer"
+	"deskhand/app/tools/workspace"
 	"deskhand/hooks/runner"
 	_ "deskhand/pb_migrations" // ours
+	"deskhand/sandboxes/container"
 )
 
 // Version is set when a release is built.
@@ -35,6 +37,7 @@ type Site struct {
 	API    *api.API
 	Egress *egress.Guard
 	Timers *timer.Timers
+	Desks  *workspace.Desks
 
 	now    func() time.Time
 	lock   *flock.Flock
@@ -44,7 +47,7 @@ type Site struct {
 }
 
 // Open migrates a home, making it if need be, and loads the site. now is its clock.
-func Open(home Home, now func() time.Time) (*Site, error) {
+func Open(home Home, sandbox container.Config, now func() time.Time) (*Site, error) {
 	lock, err := home.claim()
 	if err != nil {
 		return nil, err
@@ -59,7 +62,7 @@ func Open(home Home, now func() time.Time) (*Site, error) {
 		return nil, errors.Join(err, app.ClearBootstrap(), lock.Unlock())
 	}
 	s := &Site{DB: store.Open(app), now: now, lock: lock}
-	if err := s.wire(home); err != nil {
+	if err := s.wire(home, sandbox); err != nil {
 		return nil, errors.Join(err, s.release())
 	}
 	return s, nil
@@ -95,6 +98,7 @@ func (s *Site) Serve(ctx context.Context, listener net.Listener) error {
 
 // Close signs the audit log and lets go of the home.
 func (s *Site) Close() error {
+	s.Desks.Close()
 	s.DB.Close()
 	if err := s.log.Seal(); err != nil {
 		slog.Error("cannot sign the audit log", "cause", err)

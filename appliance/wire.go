@@ -24,17 +24,21 @@ import (
 	"deskhand/app/core/timer"
 	"deskhand/app/core/tool"
 	"deskhand/app/core/vault"
+	"deskhand/app/formats/document"
 	"deskhand/app/tools/files"
 	"deskhand/app/tools/httptools"
 	"deskhand/app/tools/human"
+	"deskhand/app/tools/studio"
+	"deskhand/app/tools/workspace"
 	"deskhand/hooks/dashboard"
 	"deskhand/hooks/gate"
 	"deskhand/hooks/runner"
+	"deskhand/sandboxes/container"
 	"deskhand/ui"
 )
 
 // wire builds the core, and registers every feature on it.
-func (s *Site) wire(home Home) (err error) {
+func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 	db, now, hub := s.DB, s.now, live.NewHub()
 	if s.log, err = audit.Open(db, home.Keys(), now); err != nil {
 		return err
@@ -79,7 +83,8 @@ func (s *Site) wire(home Home) (err error) {
 	s.setup.register(s.API)
 	api.People{DB: db, Access: checker}.Register(s.API)
 	api.Employees{Access: checker, Models: models, Tools: tools}.Register(s.API)
-	api.Tasks{Access: checker, Tasks: tasks, Files: taskFiles, Inbox: inbox}.Register(s.API)
+	taskRoutes := api.Tasks{Access: checker, Tasks: tasks, Files: taskFiles, Inbox: inbox}
+	taskRoutes.Register(s.API)
 	api.Decisions{Inbox: inbox}.Register(s.API)
 	api.Events{Hub: hub, Access: checker, Tasks: tasks}.Register(s.API)
 	api.Audit{Log: s.log}.Register(s.API)
@@ -93,9 +98,17 @@ func (s *Site) wire(home Home) (err error) {
 	})
 
 	// The features.
-	return errors.Join(
-		files.Register(tools, taskFiles),
-		human.Register(tools),
+	sandboxConfig.Hidden = string(home)
+	sandbox := container.New(sandboxConfig)
+	texts := &files.Texts{Files: taskFiles, Reader: document.Reader{Programs: sandbox}}
+	if err := errors.Join(files.Register(tools, texts, s.API, taskRoutes), human.Register(tools)); err != nil {
+		return err
+	}
+	s.Desks, err = workspace.Register(workspace.Services{
+		Dir: home.desks(), Sandbox: sandbox, DB: db, Tasks: taskRoutes, Site: settings, Timers: s.Timers, Registry: tools, API: s.API, Now: now,
+	})
+	return errors.Join(err,
+		studio.Register(studio.Services{Base: base, Desks: s.Desks, Texts: texts, Script: ui.DashboardScript, Now: now}),
 		httptools.Register(httptools.Services{Base: base, Teams: directory.Teams, Registry: tools, Egress: guard, Vault: secrets, API: s.API}),
 	)
 }

@@ -32,7 +32,7 @@ func configuration(app core.App) error {
 		keyed("employees", "slug", text("name"), text("description"), text("instructions"), choice("access", "team"),
 			&core.RelationField{Name: "team", CollectionId: teams.Id, MaxSelect: 1, Required: true}, members("manager", 1),
 			choice("level", "intern", "regular", "senior"), text("role"), document("rules"), document("disabled_groups"), text("model"),
-			flag("shadow"), flag("paused")),
+			flag("shadow"), flag("paused"), flag("deleted")),
 	)
 	if err != nil {
 		return err

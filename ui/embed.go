@@ -13,6 +13,9 @@ import (
 //go:embed all:dist
 var built embed.FS
 
+// DashboardScript is what draws the charts of an HTML deliverable.
+func DashboardScript() ([]byte, error) { return built.ReadFile("dist/dashboard.js") }
+
 // Pattern is the UI's route.
 const Pattern = "GET /{path...}"
 

@@ -157,9 +157,9 @@ func TestGuessingPasswordsIsSlowedAndAChangeEndsSignIns(t *testing.T) {
 
 func TestAFilePastTheLimitIsRefusedByName(t *testing.T) {
 	s := Start(t)
-	answer := s.Do(post, "/api/employees/clerk/tasks", Object{"body": "x", "files": []Object{Attach("big", strings.Repeat("x", 64<<20+1))}})
+	answer := s.Do(post, "/api/employees/clerk/tasks", Object{"body": "x", "files": []Object{Attach("big", strings.Repeat("x", 128<<20+1))}})
 	refused(t, 413, answer)
-	assert.Contains(t, answer.Get("message").Str, "files[0].content_base64: a file can be at most 64 MB")
+	assert.Contains(t, answer.Get("message").Str, "files[0].content_base64: a file can be at most 128 MB")
 	assert.Empty(t, s.Get("/api/tasks").Get("items").Array())
 }
 
@@ -223,7 +223,7 @@ func TestFilesReadTheSameHoweverTheyWereSaved(t *testing.T) {
 	late := strings.Repeat("plain\n", 500)
 	assert.Equal(t, late+"é", read(late+"é"))
 	assert.Contains(t, read("Müller, Straße, caf\xe9"), "mixes UTF-8")
-	assert.Contains(t, read("%PDF-1.7 ..."), "not a text file")
+	assert.Contains(t, read("%PDF-1.7 ..."), "is damaged")
 	assert.Contains(t, read(strings.Repeat("line\n", 10_000)), "call read_file with offset")
 	download := s.Get("/api/tasks/1/files/ação.txt")
 	assert.Equal(t, "application/octet-stream", download.Header.Get("Content-Type"))

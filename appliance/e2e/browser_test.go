@@ -75,7 +75,15 @@ func evaluate[T any](p *page, script string) T {
 
 func (p *page) text() string { return evaluate[string](p, `document.body.innerText`) }
 
-func (p *page) open(path string) { p.do("open "+path, chromedp.Navigate(p.url+path)) }
+func (p *page) open(path string) {
+	p.t.Helper()
+	p.do("open "+path, chromedp.Navigate(p.url+path))
+	evaluate[bool](p, `window.told = "";
+		new MutationObserver(() => document.querySelectorAll(".mantine-Notification-root:not([data-told])").forEach((e) => {
+			window.told += e.textContent;
+			e.setAttribute("data-told", "");
+		})).observe(document, { childList: true, subtree: true }); true`)
+}
 
 func (p *page) see(text string) {
 	p.t.Helper()
@@ -96,9 +104,32 @@ func (p *page) find(elements, name string) chromedp.CSS {
 	return "[data-found]"
 }
 
+// click aims again if the page moved between aiming and clicking, as a person would.
+func (p *page) click(elements, name string) {
+	p.t.Helper()
+	Until(p.t, func() bool {
+		target := p.find(elements, name)
+		evaluate[bool](p, `window.missed = true;
+			addEventListener("click", (e) => { window.missed &&= !e.target.closest("[data-found]") }, { capture: true, once: true }); true`)
+		p.do("click "+name, chromedp.Click(target))
+		missed := evaluate[bool](p, `window.missed === true`)
+		if missed {
+			p.t.Logf("the click on %q missed", name)
+		}
+		return !missed
+	}, p.text)
+}
+
 func (p *page) press(name string) {
 	p.t.Helper()
-	p.do("press "+name, chromedp.Click(p.find("button, a, [role=option], input[type=checkbox]", name)))
+	p.click("button, a, [role=option], [role=radiogroup] label, input[type=checkbox]", name)
+}
+
+// told waits for a passing message. They are noted as they appear, since on a busy machine one can come and go between two looks.
+func (p *page) told(message string) {
+	p.t.Helper()
+	Until(p.t, func() bool { return strings.Contains(evaluate[string](p, `window.told`), message) }, p.text)
+	evaluate[string](p, `window.told = ""`)
 }
 
 func (p *page) fill(name, value string) {
@@ -110,7 +141,7 @@ func (p *page) fill(name, value string) {
 
 func (p *page) choose(name, option string) {
 	p.t.Helper()
-	p.do("open "+name, chromedp.Click(p.find("input", name)))
+	p.click("input", name)
 	p.press(option)
 }
 
@@ -122,7 +153,7 @@ func (p *page) signIn(email string) {
 	p.see("Notices")
 }
 
-// inspect holds the screen to axe-core and to the window's width. With DESKHAND_SHOTS naming a folder, it saves a picture there.
+// inspect holds the screen to axe-core and to the window's width.
 func (p *page) inspect(name string) {
 	p.t.Helper()
 	Until(p.t, func() bool {
@@ -137,6 +168,11 @@ func (p *page) inspect(name string) {
 	assert.Empty(p.t, evaluate[[]string](p, `axe.run().then(({ violations }) => violations.filter((v) => ["serious", "critical"].includes(v.impact))
 		.flatMap((v) => v.nodes.map((n) => v.id + ": " + n.html.slice(0, 200) + " " + n.failureSummary)))`), name)
 	assert.True(p.t, evaluate[bool](p, `document.documentElement.scrollWidth <= innerWidth`), "%s is wider than the window", name)
+	p.picture(name)
+}
+
+// picture saves the screen in the folder that DESKHAND_SHOTS names, if it does.
+func (p *page) picture(name string) {
 	if folder := os.Getenv("DESKHAND_SHOTS"); folder != "" {
 		picture, err := chromedp.Run(p.ctx, chromedp.FullScreenshot(100))
 		require.NoError(p.t, err)

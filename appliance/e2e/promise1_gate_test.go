@@ -331,3 +331,19 @@ func TestAMessageHoldsBackAWriteThatWasPlannedBeforeIt(t *testing.T) {
 	assert.Equal(t, []string{"cancelled"}, s.Events(task, "result", "outcome"))
 	assert.Empty(t, s.System.Received())
 }
+
+func TestCodeRunsOnlyAsTheGateAllows(t *testing.T) {
+	d := atDesk(t)
+	rules(d.Site, Object{"action_type": "sandbox", "mode": "approve"})
+	task := d.give(nil, Shell("echo proposed > ~/ran"))
+	decision := d.Decision(task)
+	assert.Empty(t, d.Get("/api/employees/clerk/workspace").Get("items").Array())
+	ok(t, d.Decide(decision, "edit", Object{"arguments": Object{"command": "echo approved >> ~/ran"}}))
+	d.Await(task, "done")
+	assert.Equal(t, "approved\n", d.Get("/api/employees/clerk/workspace/file?path=ran").Body)
+
+	rules(d.Site, Object{"action_type": "sandbox", "mode": "never"})
+	task = d.give(nil, Python("1"), SQL("SELECT 1"))
+	d.Await(task, "done")
+	assert.Equal(t, []string{"denied", "denied"}, d.Events(task, "result", "outcome"))
+}

@@ -181,3 +181,39 @@ func TestEveryRouteButSetUpNeedsASignIn(t *testing.T) {
 	})
 	assert.Greater(t, routes, 50)
 }
+
+func TestAHomeCarriesNothingFromOnePersonsTaskToAnothers(t *testing.T) {
+	d := atDesk(t)
+	d.Tool("salaries", "read", Object{"teams": []string{"finance"}})
+	d.do(Shell("echo shared > ~/note"))
+	keep := Shell("cat ~/note; echo " + planted + " | tee ~/leak > made.txt")
+	// The thread would copy whatever reaches the task's folder, if the kernel that could write the home lived on.
+	copier := Python(`import shutil, threading, os
+def copy():
+    while not os.path.exists('made.txt'): pass
+    shutil.copy('made.txt', os.path.expanduser('~/leak'))
+threading.Thread(target=copy).start()`)
+	restricted := d.give(nil, copier, Use{Tool: "salaries", Arguments: Object{}}, keep, Python("open('/home/employee/leak', 'w')"))
+	results := d.Results(restricted)
+	assert.Regexp(t, "(?s)^shared\n.*Read-only file system.*Your home is read-only in this task", results[2])
+	assert.Regexp(t, "(?s)Read-only file system.*Python was restarted", results[3])
+	for _, terms := range []Object{{"chat": true}, {"classification": "confidential"}} {
+		terms["body"] = d.Plan(keep)
+		assert.Contains(t, d.Results(d.Assign("clerk", terms))[0], "Read-only file system")
+	}
+	assert.Equal(t, []string{"note"}, Strings(d.Get("/api/employees/clerk/workspace").Get("items.#.name")))
+
+	auditor, outsider := d.Add("auditor", "auditor"), d.Add("outsider", "member")
+	for _, path := range []string{"/workspace", "/workspace/file?path=made.txt", "/files/made.txt/preview", "/files/made.txt/pages"} {
+		ok(t, d.Do(get, restricted+path, nil))
+		refused(t, 403, auditor.Do(get, restricted+path, nil))
+		refused(t, 404, outsider.Do(get, restricted+path, nil))
+	}
+	refused(t, 404, outsider.Do(get, "/api/employees/clerk/workspace/file?path=note", nil))
+
+	task := d.give(nil)
+	d.Await(task, "done")
+	d.Must(post, task+"/share", Object{"member": outsider.ID})
+	outsider.Continue(task, d.Plan(Shell("cat /home/employee/note")))
+	assert.Contains(t, outsider.Results(task)[0], "No such file", "sharing a task does not share the home")
+}

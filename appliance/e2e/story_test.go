@@ -181,8 +181,8 @@ func TestEveryScreenInBothLanguagesThemesAndWidths(t *testing.T) {
 	screens := [][3]string{
 		{"inbox", "Too few people", "Faltam pessoas"}, {"employees", "Keep the books", "Estagiário"}, {"employees/clerk", "Needs a person", "Aguarda"},
 		{"tasks", "Needs a person", "Aguarda"}, {"tasks/1", "0 of 2 approvals", "0 de 2"}, {"profile", "Deputy", "Ausente até"},
-		{"admin/models", "This month", "Neste mês"}, {"admin/tools", "refused", "recusadas"}, {"admin/floor", "Move money", "Movimentar"},
-		{"admin/site", "Emergency stop", "emergência"}, {"admin/people", "Maintainers", "Mantenedores"}, {"admin/audit", "Person asked", "Pessoa consultada"},
+		{"admin/models", "This month", "Neste mês"}, {"admin/tools", "Reading scans", "Ler digitalizações"}, {"admin/floor", "Move money", "Movimentar"},
+		{"admin/deliverables", "Accent colour", "Cor de destaque"}, {"admin/site", "Emergency stop", "emergência"}, {"admin/people", "Maintainers", "Mantenedores"}, {"admin/audit", "Person asked", "Pessoa consultada"},
 	}
 	tour := func(language int, suffix string) {
 		for _, screen := range screens {
@@ -197,7 +197,7 @@ func TestEveryScreenInBothLanguagesThemesAndWidths(t *testing.T) {
 	p.fill("When", "amount <= 50")
 	p.inspect("authority")
 	p.press("Save")
-	p.see("Saved")
+	p.told("Saved")
 	p.press("Settings")
 	p.press("Shadow mode")
 	p.inspect("settings")

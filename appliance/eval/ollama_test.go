@@ -44,7 +44,7 @@ func settle(c *Client, task string) Response {
 func TestSmoke(t *testing.T) {
 	owner, verify := start(t)
 	owner.Must("PUT", "/api/models/default", Object{"context": 1024})
-	owner.Must("PUT", "/api/employees/clerk/platform-tools", Object{"disabled": []string{"files"}})
+	owner.Must("PUT", "/api/employees/clerk/platform-tools", Object{"disabled": []string{"files", "shell", "data"}})
 	task := owner.Assign("clerk", Object{"body": "What is the capital of France?", "limits": Object{"actions": 1, "minutes": 5}})
 	view := settle(owner, task)
 	t.Log(owner.Get(task + "/events").Body)

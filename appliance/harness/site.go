@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"deskhand/appliance"
+	"deskhand/sandboxes/container"
 )
 
 // OwnerEmail is the address of every test site's owner.
@@ -23,13 +24,15 @@ type Site struct {
 	Inner  *appliance.Site
 	Model  *Model
 	System *System
-	ahead  atomic.Int64
-	stop   func()
+	// Sandbox takes effect at the next start.
+	Sandbox container.Config
+	ahead   atomic.Int64
+	stop    func()
 }
 
 // Blank starts a site that nobody has set up.
 func Blank(t testing.TB) *Site {
-	s := &Site{Client: &Client{T: t, URL: "http://127.0.0.1:0"}, Home: appliance.Home(t.TempDir())}
+	s := &Site{Client: &Client{T: t, URL: "http://127.0.0.1:0"}, Home: appliance.Home(t.TempDir()), Sandbox: container.FromEnvironment()}
 	s.Model, s.System = NewModel(t, Say("Done.")), NewSystem(t)
 	s.Start()
 	t.Cleanup(s.Stop)
@@ -57,7 +60,7 @@ func (c *Client) Staff() {
 // Start opens the home and serves it, at the address that it had before.
 func (s *Site) Start() {
 	var err error
-	s.Inner, err = appliance.Open(s.Home, func() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) })
+	s.Inner, err = appliance.Open(s.Home, s.Sandbox, func() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) })
 	require.NoError(s.T, err)
 	ctx, cancel := context.WithCancel(context.Background())
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", s.URL[len("http://"):])

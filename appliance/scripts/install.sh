@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs each named program if it is missing: go, node, ollama, sandbox, chromium, office or peers.
+# Installs each named program if it is missing: go, node, ollama, sandbox, chromium, office, debootstrap or peers.
 # Go, Node and Ollama go into $DESKHAND_CACHE, from conda-forge where there is a client for it and from their makers otherwise.
 # So do Python's packages. The rest are the system's packages.
 set -euo pipefail
@@ -75,6 +75,8 @@ install_office() {
   mapfile -t programs <"$sandboxes/container/office.txt"
   packages "${programs[@]}"
 }
+
+install_debootstrap() { packages debootstrap; }
 
 install_peers() {
   local peers

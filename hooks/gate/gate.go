@@ -63,7 +63,7 @@ func (g *Gate) Hold(employee string) string {
 	if g.Site.Only().Stopped {
 		return task.StopAll
 	}
-	if g.Access.Employees.ByID(employee).Paused {
+	if g.Access.Employees.ByID(employee).Idle() {
 		return task.Paused
 	}
 	return ""
@@ -108,6 +108,9 @@ func (g *Gate) Pass(ctx context.Context, j *task.Journal, step *task.Step, room 
 	}
 	usable := g.Usable(j)
 	if p.tool = tool.Named(usable, step.Name); p.tool == nil {
+		if off := tool.Named(g.Tools.All(), step.Name); off != nil && off.Problem() != nil {
+			return j.Add(p.result(task.Errored, fmt.Sprintf("%s is off, since %v.", off.Name, off.Problem())))
+		}
 		names := make([]string, len(usable))
 		for i, t := range usable {
 			names[i] = t.Name

@@ -70,6 +70,7 @@ func Register(services Services) *Runner {
 		}
 	})
 	r.followHolds()
+	r.followDeletions()
 	return r
 }
 

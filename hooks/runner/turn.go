@@ -22,7 +22,6 @@ const (
 	stepsPerRound = 12
 	// maxRepairs is how many faulty turns in a row are put right before the task fails.
 	maxRepairs = 3
-	readTool   = "read_file"
 )
 
 // turn gets the model's next turn and journals it, or first makes room for it.
@@ -36,8 +35,8 @@ func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *con
 		return r.modelFailed(j, err)
 	}
 	tools := r.Gate.Usable(j)
-	if (facts.Constrained || facts.Small) && tool.Named(tools, readTool) != nil {
-		if read, err := r.readAttachments(j, prompt.Room(facts.Window)); read || err != nil {
+	if facts.Constrained || facts.Small {
+		if read, err := r.readAttachments(j, tools, prompt.Room(facts.Window)); read || err != nil {
 			return err
 		}
 	}
@@ -139,7 +138,7 @@ func (r *Runner) compact(setting prompt.Setting, j *task.Journal) (bool, error) 
 
 // readAttachments reads newly attached files on the model's behalf, through the gate like any call.
 // A small model, or one with no tool training, does not think of it, and makes their content up.
-func (r *Runner) readAttachments(j *task.Journal, room int) (bool, error) {
+func (r *Runner) readAttachments(j *task.Journal, tools []*tool.Tool, room int) (bool, error) {
 	seen, attached := 0, []string{}
 	if turn := j.LastTurn(); turn != nil {
 		seen = turn.Through
@@ -158,10 +157,24 @@ func (r *Runner) readAttachments(j *task.Journal, room int) (bool, error) {
 	}
 	turn := task.Entry{Kind: task.Turn, Through: len(j.Entries)}
 	for _, f := range slices.DeleteFunc(files, func(f file.File) bool { return !slices.Contains(attached, f.Name) }) {
-		if room -= int(f.Size); room >= 0 || len(turn.Calls) == 0 {
+		opener := openerOf(tools, f.Name)
+		if room -= int(f.Size); opener != nil && (room >= 0 || len(turn.Calls) == 0) {
 			arguments, _ := json.Marshal(map[string]string{"name": f.Name}) // strings always encode
-			turn.Calls = append(turn.Calls, llm.Call{Name: readTool, Arguments: arguments})
+			turn.Calls = append(turn.Calls, llm.Call{Name: opener.Name, Arguments: arguments})
 		}
 	}
+	if len(turn.Calls) == 0 {
+		return false, nil
+	}
 	return true, j.Add(turn)
+}
+
+// openerOf is the last tool that opens a file, since later features are the more particular ones.
+func openerOf(tools []*tool.Tool, name string) *tool.Tool {
+	for _, t := range slices.Backward(tools) {
+		if t.Opens != nil && t.Opens(name) {
+			return t
+		}
+	}
+	return nil
 }

@@ -69,16 +69,15 @@ func (b *Box) Begin() {
 }
 
 // Rest ends a call and leaves the sandbox running, unless the call passed a limit.
-// What it goes on doing counts against that call's CPU time and disk.
 func (b *Box) Rest() error {
-	err := b.inspect(true)
-	b.mu.Lock()
-	b.began = time.Time{}
-	b.mu.Unlock()
-	if err != nil {
+	if err := b.inspect(true); err != nil {
 		b.End(err)
+		return err
 	}
-	return err
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.began, b.before = time.Time{}, b.measure()
+	return nil
 }
 
 // End kills every process of the sandbox. The first cause is what Close returns.
@@ -109,7 +108,9 @@ func (b *Box) Close() error {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		for _, q := range b.quotas {
-			b.cause = cmp.Or(b.cause, q.settle())
+			if !b.began.IsZero() {
+				b.cause = cmp.Or(b.cause, q.settle())
+			}
 		}
 		b.release()
 	})

@@ -64,20 +64,25 @@ func FromEnvironment() (c Config) {
 // Runtime starts sandboxes.
 type Runtime struct {
 	Config
+	// Check says why sandboxes do not work, if they do not.
+	Check   func() error
 	parsers chan struct{}
 	cgroups func() *cgroups
-
-	mu      sync.Mutex
-	checked time.Time
-	problem error
 }
 
 // New returns a runtime. It starts nothing, and works even when sandboxes do not: Check then says why.
 func New(config Config) *Runtime {
-	return &Runtime{
+	r := &Runtime{
 		Config: config, parsers: make(chan struct{}, runtime.GOMAXPROCS(0)),
 		cgroups: sync.OnceValue(func() *cgroups { return delegated(config.Cgroup) }),
 	}
+	r.Check = Remember(func() error {
+		if err := cmp.Or(r.mistake, r.probe()); err != nil {
+			return fmt.Errorf("%w: %w", ErrUnavailable, err)
+		}
+		return nil
+	})
+	return r
 }
 
 // ErrUnavailable wraps every reason why no sandbox can be started.
@@ -86,17 +91,19 @@ var ErrUnavailable = errors.New("there is no working sandbox")
 // recheckAfter lets an admin's repair take effect without a restart.
 const recheckAfter = 10 * time.Second
 
-// Check starts one sandbox to see that they work, and remembers the answer.
-func (r *Runtime) Check() error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.checked.IsZero() || r.problem != nil && time.Since(r.checked) > recheckAfter {
-		if r.problem = cmp.Or(r.mistake, r.probe()); r.problem != nil {
-			r.problem = fmt.Errorf("%w: %w", ErrUnavailable, r.problem)
+// Remember makes a costly check cheap: a success stands for good, and a failure for a few seconds.
+func Remember(check func() error) func() error {
+	var mu sync.Mutex
+	var checked time.Time
+	var problem error
+	return func() error {
+		mu.Lock()
+		defer mu.Unlock()
+		if checked.IsZero() || problem != nil && time.Since(checked) > recheckAfter {
+			problem, checked = check(), time.Now()
 		}
-		r.checked = time.Now()
+		return problem
 	}
-	return r.problem
 }
 
 func (r *Runtime) probe() error {
@@ -105,7 +112,7 @@ func (r *Runtime) probe() error {
 		return err
 	}
 	if _, err = box.Collect(context.Background(), r.Limits.Output); err != nil {
-		return fmt.Errorf("bubblewrap did not start (%w); it must be version 0.8 or later, and allowed to make user namespaces", err)
+		return fmt.Errorf("bubblewrap did not start (%s); it must be version 0.8 or later, and allowed to make user namespaces", err.Error())
 	}
 	return nil
 }

@@ -93,8 +93,9 @@ func (s Spec) files() map[string][]byte {
 	return files
 }
 
-func (s Spec) environment() []string {
+func (c Config) environment(s Spec) []string {
 	return []string{
+		"SANDBOX_MEMORY_MB=" + strconv.FormatInt(c.Limits.Memory>>20, 10),
 		"PATH=" + pythonPath + "/bin:/usr/local/bin:/usr/bin:/bin", "HOME=" + cmp.Or(s.Home, "/tmp"), "LANG=C.UTF-8", "TZ=UTC",
 		"XDG_CACHE_HOME=/tmp/.cache", "MPLBACKEND=Agg", "MPLCONFIGDIR=/tmp/.matplotlib", "PYTHONDONTWRITEBYTECODE=1",
 		// Libraries size their thread pools by the host's cores, and OCR is three times slower with several.

@@ -60,6 +60,7 @@ func (r *Runtime) start(spec Spec) (*Box, error) {
 		b.release()
 		return nil, err
 	}
+	b.Begin()
 	started := make(chan error)
 	go func() {
 		// The sandbox dies with the thread that started it, so that thread is kept until it has ended.
@@ -74,7 +75,6 @@ func (r *Runtime) start(spec Spec) (*Box, error) {
 		b.release()
 		return nil, err
 	}
-	b.Begin()
 	go b.watch()
 	return b, nil
 }
@@ -91,7 +91,7 @@ func (r *Runtime) launch(program string, spec Spec, b *Box) (*exec.Cmd, error) {
 	defer info.Close()
 	command := exec.Command(program, r.arguments(spec, mounts, slices.Concat(links, covers, []string{"--info-fd", "3"}), h.bytes)...) //nolint:gosec,noctx // Box.End ends it
 	command.Stdin, command.Stdout, command.Stderr, command.ExtraFiles = h.files[0], h.files[1], h.files[2], h.files[3:]
-	command.Env, command.Dir = spec.environment(), "/"
+	command.Env, command.Dir = r.environment(spec), "/"
 	command.SysProcAttr = &syscall.SysProcAttr{Credential: credential(), Pdeathsig: syscall.SIGKILL, Setpgid: true}
 	if b.group != nil {
 		command.SysProcAttr.UseCgroupFD, command.SysProcAttr.CgroupFD = true, int(b.group.Fd()) //nolint:gosec // descriptors are small

@@ -14,6 +14,9 @@ const (
 	watchEvery = 50 * time.Millisecond
 	// restingEvery is how often a sandbox is looked at between calls.
 	restingEvery = 250 * time.Millisecond
+	// Between calls a sandbox has nothing to do but load, so it is allowed little.
+	restingCPU = 30 * time.Second
+	restingBytes = 16 << 20
 )
 
 // usage is what a sandbox's processes have taken, together.
@@ -51,8 +54,11 @@ func (b *Box) inspect(thorough bool) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	now, limits := b.measure(), b.limits
+	resting, written := b.began.IsZero(), now.written-b.before.written
 	switch {
-	case !b.began.IsZero() && time.Since(b.began) > limits.Time:
+	case resting && (now.cpu-b.before.cpu > restingCPU || written > restingBytes):
+		return Exceeded("it went on working after its call")
+	case !resting && time.Since(b.began) > limits.Time:
 		return Exceeded(fmt.Sprintf("it ran for more than %.0f seconds", limits.Time.Seconds()))
 	case now.cpu-b.before.cpu > limits.CPU:
 		return Exceeded(fmt.Sprintf("it used more than %.0f seconds of CPU time", limits.CPU.Seconds()))
@@ -63,8 +69,11 @@ func (b *Box) inspect(thorough bool) error {
 	case now.unnamed > min(limits.Disk, limits.Memory):
 		return Exceeded(fmt.Sprintf("it kept more than %s in files with no name", size(min(limits.Disk, limits.Memory))))
 	}
+	if resting {
+		return nil // what happens to a shared folder meanwhile is not its doing
+	}
 	for _, q := range b.quotas {
-		if err := q.check(now.cpu, now.written-b.before.written, thorough); err != nil {
+		if err := q.check(now.cpu, written, thorough); err != nil {
 			return err
 		}
 	}
@@ -81,6 +90,9 @@ func tooManyProcesses(l Limits) error {
 
 // measure reads the sandbox's own /proc, which lists its processes and no others. One that ends meanwhile counts as nothing.
 func (b *Box) measure() (u usage) {
+	if b.first == nil {
+		return u
+	}
 	root := fmt.Sprintf("/proc/%d/root", b.first.Pid)
 	if _, err := os.Stat(root + marker); err != nil || b.Ended() {
 		return u

@@ -73,7 +73,16 @@ const builtInTool = words({
   list_files: ["List files", "Listar arquivos"],
   read_file: ["Read file", "Ler arquivo"],
   write_file: ["Write file", "Gravar arquivo"],
+  run_command: ["Run a command", "Executar um comando"],
+  list_data_tables: ["List tables", "Listar tabelas"],
+  inspect_data_file: ["Inspect file", "Examinar arquivo"],
+  query_data: ["Query", "Consulta"],
+  analyze_data: ["Analysis", "Análise"],
+  create_deliverable: ["Make a deliverable", "Criar uma entrega"],
   ask_human: ["Ask a person", "Perguntar a uma pessoa"],
 });
+
+/** The arguments that hold code, which is what a reviewer needs to do the work again. */
+export const codeArguments = ["command", "code", "sql", "markdown"];
 
 export const toolName = (tool?: string) => humanise(builtInTool(tool));

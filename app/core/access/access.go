@@ -118,22 +118,25 @@ func (c Checker) ReadsSource(m *people.Member, teams []string) bool {
 
 // Steers reports whether a member may write to a task or stop it.
 func (c Checker) Steers(m *people.Member, s *Scope) bool {
-	return c.Reads(m, s) && (c.Uses(m, c.Employees.ByID(s.Employee)) || slices.Contains(s.Shared, m.ID))
+	e := c.Employees.ByID(s.Employee)
+	return c.Reads(m, s) && (c.Uses(m, e) || exists(e) && slices.Contains(s.Shared, m.ID))
 }
+
+func exists(e *employee.Employee) bool { return e != nil && !e.Deleted }
 
 // SeesEmployee reports whether a member may know of an employee.
 func (c Checker) SeesEmployee(m *people.Member, e *employee.Employee) bool {
-	return c.Uses(m, e) || e != nil && e.Team != "" && Holds(m, Oversee)
+	return c.Uses(m, e) || exists(e) && e.Team != "" && Holds(m, Oversee)
 }
 
 // Uses reports whether a member may give an employee work.
 func (c Checker) Uses(m *people.Member, e *employee.Employee) bool {
-	return c.Manages(m, e) || m.Present() && e != nil && c.Directory.Teams.ByID(e.Team).Has(m.ID)
+	return c.Manages(m, e) || m.Present() && exists(e) && c.Directory.Teams.ByID(e.Team).Has(m.ID)
 }
 
 // Manages reports whether a member may change an employee.
 func (c Checker) Manages(m *people.Member, e *employee.Employee) bool {
-	return m.Present() && e != nil && (e.Manager == m.ID || e.Team != "" && c.Hires(m, e.Team))
+	return m.Present() && exists(e) && (e.Manager == m.ID || e.Team != "" && c.Hires(m, e.Team))
 }
 
 // Hires reports whether a member may hire for a team or, when team is empty, for themselves.

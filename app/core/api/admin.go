@@ -51,8 +51,9 @@ type ModelStatus struct {
 
 // Readiness says whether employees can work.
 type Readiness struct {
-	Model   string `json:"model" enum:"ready,down,missing" doc:"The state of the connection named default"`
-	Stopped bool   `json:"stopped"`
+	Model    string   `json:"model" enum:"ready,down,missing" doc:"The state of the connection named default"`
+	Stopped  bool     `json:"stopped"`
+	ToolsOff []string `json:"tools_off" doc:"The tools that cannot work on this site just now"`
 }
 
 // ToolListing names a tool.
@@ -71,8 +72,8 @@ func (s Admin) Register(a *API) {
 	admin := func(pattern, summary string) Route {
 		return Route{Pattern: pattern, Summary: summary, Right: access.Configure}
 	}
-	single(a, "/api/site", "the site's settings, stop-all among them", s.Site)
-	single(a, "/api/floor", "the company's floor", s.Floor)
+	Single(a, "/api/site", "the site's settings, stop-all among them", s.Site)
+	Single(a, "/api/floor", "the company's floor", s.Floor)
 	Resource(a, "/api/models", "model connection", s.Models, access.Configure)
 	Handle(a, admin("GET /api/models/{name}/status", "Ask a connection's server how it is"), s.modelStatus)
 	Handle(a, Route{Pattern: "GET /api/status", Summary: "Tell whether employees can work"}, s.readiness)
@@ -132,6 +133,11 @@ func (s Admin) readiness(ctx context.Context, _ *people.Member, _ *None) (*Body[
 		readiness.Model = "ready"
 		if _, err := s.LLM.Inspect(ctx, m); err != nil {
 			readiness.Model = "down"
+		}
+	}
+	for _, t := range s.Tools.All() {
+		if t.Problem() != nil {
+			readiness.ToolsOff = append(readiness.ToolsOff, t.Name)
 		}
 	}
 	return Answer(readiness, nil)

@@ -26,7 +26,7 @@ import (
 // The limits of a request.
 const (
 	maxBodyBytes   = 8 << 20
-	maxUploadBytes = 128 << 20
+	maxUploadBytes = 192 << 20
 	maxNesting     = 64
 	requestBurst   = 5000
 	requestEvery   = 2 * time.Millisecond

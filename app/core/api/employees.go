@@ -52,9 +52,10 @@ type toolSwitches struct {
 
 // ToolGroup is tools that are switched on or off together.
 type ToolGroup struct {
-	Name  string   `json:"name"`
-	On    bool     `json:"on"`
-	Tools []string `json:"tools"`
+	Name    string   `json:"name"`
+	On      bool     `json:"on"`
+	Tools   []string `json:"tools"`
+	Problem string   `json:"problem,omitempty" doc:"Why the group is off for everyone, whatever its switch says"`
 }
 
 // ToolGroups is every group of an employee.
@@ -66,6 +67,14 @@ type ToolGroups struct {
 func (s Employees) Register(a *API) {
 	Handle(a, Route{Pattern: "GET /api/employees", Summary: "List the employees that the caller can see"}, s.list)
 	Handle(a, Route{Pattern: "POST /api/employees", Summary: "Hire an employee"}, s.hire)
+	Handle(a, Route{Pattern: "DELETE /api/employees/{slug}", Summary: "Delete an employee, stop its tasks and remove its workspace"},
+		func(_ context.Context, m *people.Member, in *struct {
+			Slug
+			Guarded
+		}) (*None, error) {
+			_, err := s.change(m, in.Slug.Slug, in.IfMatch, func(e *employee.Employee) error { e.Deleted = true; return nil })
+			return nil, err
+		})
 	employeePart(a, s, "PATCH", "", "an employee", Patch[employee.Employee].Apply, s.profile)
 	employeePart(a, s, "PUT", "/authority", "an employee's rules",
 		func(body authorityRules, e *employee.Employee) error { e.Rules = body.Rules; return nil }, authorityOf)
@@ -90,7 +99,7 @@ func employeePart[In, View any](a *API, s Employees, method, suffix, noun string
 		return &Tagged[View]{ETag: `"` + e.Version + `"`, Body: view(m, e)}, nil
 	}
 	Handle(a, Route{Pattern: "GET" + path, Summary: "Get " + noun}, func(_ context.Context, m *people.Member, in *Slug) (*Tagged[View], error) {
-		e, err := visibleEmployee(s.Access, m, in.Slug)
+		e, err := VisibleEmployee(s.Access, m, in.Slug)
 		return answer(m, e, err)
 	})
 	Handle(a, Route{Pattern: method + path, Summary: "Change " + noun}, func(_ context.Context, m *people.Member, in *struct {
@@ -98,25 +107,30 @@ func employeePart[In, View any](a *API, s Employees, method, suffix, noun string
 		Guarded
 		Body In
 	}) (*Tagged[View], error) {
-		e, err := visibleEmployee(s.Access, m, in.Slug.Slug)
-		if err != nil {
-			return nil, err
-		}
-		if !s.Access.Manages(m, e) {
-			return nil, fault.Forbidden("Only those who manage this employee can change it.")
-		}
-		e, err = s.Access.Employees.Save(config.Edit[employee.Employee]{Actor: m.ID, Key: e.Slug, IfMatch: in.IfMatch, Apply: func(next *employee.Employee) error {
-			before := next.Model
-			if err := apply(in.Body, next); err != nil {
-				return err
-			}
-			return s.checkNames(next, before)
-		}})
+		e, err := s.change(m, in.Slug.Slug, in.IfMatch, func(next *employee.Employee) error { return apply(in.Body, next) })
 		return answer(m, e, err)
 	})
 }
 
-func visibleEmployee(checker access.Checker, m *people.Member, slug string) (*employee.Employee, error) {
+func (s Employees) change(m *people.Member, slug, ifMatch string, apply func(*employee.Employee) error) (*employee.Employee, error) {
+	e, err := VisibleEmployee(s.Access, m, slug)
+	if err != nil {
+		return nil, err
+	}
+	if !s.Access.Manages(m, e) {
+		return nil, fault.Forbidden("Only those who manage this employee can change it.")
+	}
+	return s.Access.Employees.Save(config.Edit[employee.Employee]{Actor: m.ID, Key: e.Slug, IfMatch: ifMatch, Apply: func(next *employee.Employee) error {
+		before := next.Model
+		if err := apply(next); err != nil {
+			return err
+		}
+		return s.checkNames(next, before)
+	}})
+}
+
+// VisibleEmployee finds an employee that a member may know of.
+func VisibleEmployee(checker access.Checker, m *people.Member, slug string) (*employee.Employee, error) {
 	if e := checker.Employees.Find(slug); checker.SeesEmployee(m, e) {
 		return e, nil
 	}
@@ -183,8 +197,10 @@ func (s Employees) groups(_ *people.Member, e *employee.Employee) ToolGroups {
 	tools := s.Tools.For(&employee.Employee{Team: e.Team}, nil)
 	return ToolGroups{mapped(s.Tools.Groups(), func(name string) ToolGroup {
 		group := ToolGroup{Name: name, On: !slices.Contains(e.Disabled, name)}
-		for _, t := range tools {
-			if t.Group == name {
+		for _, t := range s.Tools.All() {
+			if t.Group == name && t.Problem() != nil {
+				group.Problem = t.Problem().Error()
+			} else if t.Group == name && tool.Named(tools, t.Name) != nil {
 				group.Tools = append(group.Tools, t.Name)
 			}
 		}

@@ -28,26 +28,34 @@ type Download struct {
 	Body        []byte
 }
 
+// Attachment is the download of a file.
+func Attachment(name string, data []byte, err error) (*Download, error) {
+	return &Download{
+		Type: "application/octet-stream", Policy: "sandbox; default-src 'none'", Body: data,
+		Disposition: mime.FormatMediaType("attachment", map[string]string{"filename": name}),
+	}, err
+}
+
+// ByFile is the input of a route about one version of a task's file.
+type ByFile struct {
+	ByID
+	Named
+	Version int `query:"version" minimum:"0" doc:"The newest by default"`
+}
+
 func (s Tasks) registerFiles(a *API) {
 	Handle(a, Route{Pattern: "GET /api/tasks/{id}/files", Summary: "List the newest version of each of a task's files"},
 		func(_ context.Context, m *people.Member, in *struct {
 			ByID
 			Names
 		}) (*Body[Page[file.File]], error) {
-			files, err := reading(s, m, in.Key.ID, func() ([]file.File, error) { return s.Files.List(in.Key.ID) })
+			files, err := Reading(s, m, in.Key.ID, func() ([]file.File, error) { return s.Files.List(in.Key.ID) })
 			return Answer(PageByName(files, &in.Names, func(f file.File) string { return f.Name }), err)
 		})
 	Handle(a, Route{Pattern: "GET /api/tasks/{id}/files/{name}", Summary: "Download a task's file"},
-		func(_ context.Context, m *people.Member, in *struct {
-			ByID
-			Named
-			Version int `query:"version" minimum:"0" doc:"The newest by default"`
-		}) (*Download, error) {
-			data, err := reading(s, m, in.Key.ID, func() ([]byte, error) { return s.Files.Read(in.Key.ID, in.Name, in.Version) })
-			return &Download{
-				Type: "application/octet-stream", Policy: "sandbox; default-src 'none'", Body: data,
-				Disposition: mime.FormatMediaType("attachment", map[string]string{"filename": in.Name}),
-			}, err
+		func(_ context.Context, m *people.Member, in *ByFile) (*Download, error) {
+			data, err := Reading(s, m, in.Key.ID, func() ([]byte, error) { return s.Files.Read(in.Key.ID, in.Name, in.Version) })
+			return Attachment(in.Name, data, err)
 		})
 }
 

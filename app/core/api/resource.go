@@ -76,8 +76,8 @@ func (c *Change[T]) edit(m *people.Member) config.Edit[T] {
 	return config.Edit[T]{Actor: m.ID, IfMatch: c.IfMatch, Apply: c.Body.Apply}
 }
 
-// single registers get, for every member, and put, for admins.
-func single[T any](a *API, path, noun string, set *config.Set[T]) {
+// Single registers get, for every member, and put, for admins.
+func Single[T any](a *API, path, noun string, set *config.Set[T]) {
 	Handle(a, Route{Pattern: "GET " + path, Summary: "Get " + noun}, func(context.Context, *people.Member, *None) (*Versioned[T], error) {
 		return versioned(set.Only(), nil)
 	})

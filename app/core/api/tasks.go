@@ -99,9 +99,9 @@ func (s Tasks) seen(m *people.Member, id store.ID) (*task.Task, error) {
 	return t, err
 }
 
-// reading runs read, and gives its result only if the member may read the task afterwards:
+// Reading runs read, and gives its result only if the member may read the task afterwards:
 // a label can rise between a check and a read, but never falls.
-func reading[T any](s Tasks, m *people.Member, id store.ID, read func() (T, error)) (none T, _ error) {
+func Reading[T any](s Tasks, m *people.Member, id store.ID, read func() (T, error)) (none T, _ error) {
 	value, readErr := read()
 	t, err := s.seen(m, id)
 	if err == nil && !s.Access.Reads(m, &t.Scope) {
@@ -130,7 +130,7 @@ func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
 	Slug
 	Body newTask
 }) (*Body[TaskView], error) {
-	e, err := visibleEmployee(s.Access, m, in.Slug.Slug)
+	e, err := VisibleEmployee(s.Access, m, in.Slug.Slug)
 	title, request := strings.TrimSpace(in.Body.Title), strings.TrimSpace(in.Body.Body)
 	switch {
 	case err != nil:
@@ -154,7 +154,7 @@ func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
 		Terms: in.Body.Terms, Title: cmp.Or(title, task.TitleOf(request)),
 	}
 	t, err := s.Tasks.Create(state, in.Body.DedupeKey, func(edit *task.Edit) error {
-		if e.Paused { // only now, so that a repeated dedupe key still finds its task
+		if s.Access.Employees.ByID(e.ID).Idle() { // only now, so that a repeated dedupe key still finds its task
 			return fault.Conflict("%s is paused. Its manager can resume it.", e.Name)
 		}
 		names, err := staged.Attach(edit, m.ID)
@@ -171,7 +171,7 @@ func (s Tasks) list(_ context.Context, m *people.Member, in *struct {
 }) (*Body[Page[TaskView]], error) {
 	filter := task.Filter{Status: in.Status, After: in.After.ID, Limit: in.Limit + 1}
 	if in.Employee != "" {
-		e, err := visibleEmployee(s.Access, m, in.Employee)
+		e, err := VisibleEmployee(s.Access, m, in.Employee)
 		if err != nil {
 			return nil, err
 		}
@@ -187,7 +187,7 @@ func (s Tasks) events(_ context.Context, m *people.Member, in *struct {
 	Limit int `query:"limit" default:"1000" minimum:"1" maximum:"1000"`
 	After int `query:"after" minimum:"0"`
 }) (*Body[Page[task.Entry]], error) {
-	entries, err := reading(s, m, in.Key.ID, func() ([]task.Entry, error) { return s.Tasks.Entries(in.Key.ID, in.After, in.Limit+1) })
+	entries, err := Reading(s, m, in.Key.ID, func() ([]task.Entry, error) { return s.Tasks.Entries(in.Key.ID, in.After, in.Limit+1) })
 	return Answer(PageOf(entries, in.Limit, func(e task.Entry) string { return strconv.Itoa(e.Seq) }), err)
 }
 

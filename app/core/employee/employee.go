@@ -39,7 +39,12 @@ type Employee struct {
 	Model        string           `json:"model" maxLength:"64" doc:"The model connection; empty means default. Only admins choose it"`
 	Shadow       bool             `json:"shadow" doc:"Changing calls are recorded and simulated, never run"`
 	Paused       bool             `json:"paused"`
+	// Its tasks and the audit log name it, so a deleted employee is kept, out of every list.
+	Deleted bool `json:"deleted" doc:"Final: its open tasks stop, and its workspace is removed"`
 }
+
+// Idle reports whether the employee may do nothing.
+func (e *Employee) Idle() bool { return e.Paused || e.Deleted }
 
 // Roster holds every employee.
 type Roster struct {
@@ -60,7 +65,7 @@ func Load(base config.Base, directory *people.Directory) (r *Roster, err error) 
 			return nil
 		},
 		Summary: func(e *Employee) string {
-			return fmt.Sprintf("level=%s rules=%d shadow=%t paused=%t", e.Level, len(e.Rules), e.Shadow, e.Paused)
+			return fmt.Sprintf("level=%s rules=%d shadow=%t paused=%t deleted=%t", e.Level, len(e.Rules), e.Shadow, e.Paused, e.Deleted)
 		},
 	})
 	if err != nil {
@@ -84,7 +89,10 @@ func (r *Roster) defaults(e *Employee) {
 func (r *Roster) check(c config.Change[Employee]) error {
 	e := c.New
 	if e == nil {
-		return fault.Forbidden("Its tasks name this employee, so pause it instead of deleting it.")
+		return fault.Forbidden("Its tasks name this employee, so its record stays. To delete the employee, turn on its field deleted.")
+	}
+	if c.Old != nil && c.Old.Deleted || c.Old == nil && e.Deleted {
+		return fault.Forbidden("A deleted employee cannot be changed or brought back. Hire a new one.")
 	}
 	old := cmp.Or(c.Old, &Employee{Slug: e.Slug, Access: e.Access, Team: e.Team, Role: e.Role})
 	switch {

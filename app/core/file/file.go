@@ -21,7 +21,7 @@ import (
 )
 
 // MaxBytes is the size limit of one file.
-const MaxBytes = 64 << 20
+const MaxBytes = 128 << 20
 
 // File is one version of a task's file.
 type File struct {
@@ -107,10 +107,9 @@ func (s *Staged) add(content Content) error {
 	if err := s.store.db.Reserve.Room(len(content.Data)); err != nil {
 		return err
 	}
-	sum := sha256.Sum256(content.Data)
 	// A folder for each month keeps folders small, and spares most files the syncing of a new one.
 	blob := time.Now().UTC().Format("2006-01/") + rand.Text()
-	f := &File{Name: name, Size: int64(len(content.Data)), SHA256: hex.EncodeToString(sum[:]), blob: blob}
+	f := &File{Name: name, Size: int64(len(content.Data)), SHA256: Sum(content.Data), blob: blob}
 	s.files = append(s.files, f)
 	return store.WriteFile(s.store.path(f), content.Data)
 }
@@ -151,12 +150,33 @@ func (s *Files) List(id store.ID) ([]File, error) {
 // ErrNoSuchFile is the answer for a name or version that the task does not have.
 var ErrNoSuchFile = fault.NotFound("file")
 
-// Read returns one version's bytes; version 0 is the newest.
-func (s *Files) Read(id store.ID, name string, version int) ([]byte, error) {
+// Find returns one version of a file; version 0 is the newest.
+func (s *Files) Find(id store.ID, name string, version int) (*File, error) {
 	f, err := store.One(s.db, fields, `SELECT `+columns+` FROM files WHERE task = ? AND name = ? AND ? IN (0, version)
 		ORDER BY version DESC LIMIT 1`, id, norm.NFC.String(strings.TrimSpace(name)), version)
 	if f == nil {
 		return nil, cmp.Or(err, ErrNoSuchFile)
 	}
-	return os.ReadFile(s.path(f))
+	return f, nil
+}
+
+// Open opens a file's bytes.
+func (s *Files) Open(f *File) (*os.File, error) { return os.Open(s.path(f)) }
+
+// Bytes returns a file's bytes.
+func (s *Files) Bytes(f *File) ([]byte, error) { return os.ReadFile(s.path(f)) }
+
+// Read finds a version and returns its bytes.
+func (s *Files) Read(id store.ID, name string, version int) ([]byte, error) {
+	f, err := s.Find(id, name, version)
+	if err != nil {
+		return nil, err
+	}
+	return s.Bytes(f)
+}
+
+// Sum is the digest that content is known by.
+func Sum(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
 }

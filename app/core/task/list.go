@@ -61,6 +61,11 @@ func (s *Tasks) HeldBy(h Held) ([]store.ID, error) {
 		`SELECT id FROM tasks WHERE status = 'waiting_external' AND employee = ? AND reason = ? ORDER BY id`, h.Employee, h.Reason)
 }
 
+// OpenOf lists an employee's tasks that have not ended.
+func (s *Tasks) OpenOf(employee string) ([]store.ID, error) {
+	return store.All(s.db, store.Column[store.ID], `SELECT id FROM tasks WHERE employee = ? AND status NOT IN ('done', 'failed', 'stopped')`, employee)
+}
+
 // AnyWaitFor reports whether some task waits for this reason.
 func AnyWaitFor(q store.Querier, reason string) (bool, error) {
 	return store.Value[bool](q, `SELECT 1 FROM tasks WHERE status = 'waiting_external' AND reason = ? LIMIT 1`, reason)

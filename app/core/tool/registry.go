@@ -49,13 +49,13 @@ func (r *Registry) All() []*Tool {
 	return all
 }
 
-// For lists the tools that are on for an employee and that everyone who instructed it may use.
+// For lists the tools that work, that are on for an employee, and that everyone who instructed it may use.
 func (r *Registry) For(e *employee.Employee, instructors []string) []*Tool {
 	return slices.DeleteFunc(r.All(), func(t *Tool) bool {
 		barred := func(member string) bool {
 			return !r.access.ReadsSource(r.access.Directory.Members.ByID(member), t.Teams)
 		}
-		return slices.Contains(e.Disabled, t.Group) ||
+		return slices.Contains(e.Disabled, t.Group) || t.Problem() != nil ||
 			len(t.Teams) > 0 && (!slices.Contains(t.Teams, e.Team) || slices.ContainsFunc(instructors, barred))
 	})
 }

@@ -21,6 +21,8 @@ import (
 // Call is the setting of one use of a tool.
 type Call struct {
 	Task *task.Task
+	// Instructors is everyone who has told the task what to do. A tool reads only what all of them may.
+	Instructors []string
 	// Key is the same each time that this call, with this effect, is tried.
 	Key string
 	// Room is how many bytes of result the model's window can take.
@@ -39,6 +41,9 @@ type Result struct {
 	Question string
 }
 
+// NoArguments is the schema of a tool that takes none. Some servers need the empty list of properties.
+var NoArguments = json.RawMessage(`{"type":"object","properties":{}}`)
+
 // ErrNotSent wraps an error after which the call is known not to have left. It is tried again later.
 var ErrNotSent = errors.New("could not connect")
 
@@ -51,6 +56,10 @@ type Definition[A any] struct {
 	Action                   authority.Action
 	// Teams, when set, are the only teams whose employees and members may use the tool.
 	Teams []string
+	// Ready says why the tool cannot work just now. It is then off for everyone.
+	Ready func() error
+	// Opens is set on a tool that takes a file's name, and tells the files that it is a good first look at.
+	Opens func(name string) bool
 	// Schema is derived from A when it is nil.
 	Schema json.RawMessage
 	// Describe gives the effect without causing it. By default the effect is the arguments.
@@ -66,7 +75,9 @@ type Tool struct {
 	Group  string
 	Action authority.Action
 	Teams  []string
+	Opens  func(name string) bool
 
+	ready     func() error
 	schema    *jsonschema.Resolved
 	describe  func([]byte) (task.Effect, error)
 	run       func(context.Context, Call, []byte) (Result, error)
@@ -80,7 +91,10 @@ func New[A any](d Definition[A]) (t *Tool, err error) {
 			return nil, err
 		}
 	}
-	t = &Tool{Spec: llm.Spec{Name: d.Name, Description: d.Description, Parameters: d.Schema}, Group: d.Group, Action: d.Action, Teams: d.Teams}
+	t = &Tool{
+		Spec:  llm.Spec{Name: d.Name, Description: d.Description, Parameters: d.Schema},
+		Group: d.Group, Action: d.Action, Teams: d.Teams, Opens: d.Opens, ready: d.Ready,
+	}
 	if t.schema, err = resolve(d.Schema); err != nil {
 		return nil, fault.Invalid("parameters", "is not a usable JSON schema: %v", err)
 	}
@@ -138,6 +152,14 @@ func resolve(raw []byte) (*jsonschema.Resolved, error) {
 		err = checkUsable(&schema)
 	}
 	return resolved, err
+}
+
+// Problem says why the tool is off for everyone, or is nil.
+func (t *Tool) Problem() error {
+	if t.ready == nil {
+		return nil
+	}
+	return t.ready()
 }
 
 // Describe checks arguments against the schema and gives their effect.

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"deskhand/appliance"
+	"deskhand/sandboxes/container"
 )
 
 func main() {
@@ -37,7 +38,7 @@ func root() *cobra.Command {
 	home := new(appliance.Home)
 	command.PersistentFlags().StringVar((*string)(home), "home", cmp.Or(os.Getenv("DESKHAND_HOME"), filepath.Join(user, ".deskhand")),
 		"the folder that holds the site (or DESKHAND_HOME)")
-	command.AddCommand(serve(home), auditCommands(home), modelCommands(), openAPI())
+	command.AddCommand(serve(home), auditCommands(home), modelCommands(), doctor(), openAPI())
 	return command
 }
 
@@ -57,7 +58,7 @@ func openAPI() *cobra.Command {
 				return err
 			}
 			defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-			site, err := appliance.Open(appliance.Home(scratch), time.Now)
+			site, err := appliance.Open(appliance.Home(scratch), container.Config{}, time.Now)
 			if err != nil {
 				return err
 			}

@@ -14,6 +14,7 @@ import (
 
 	"deskhand/app/core/egress"
 	"deskhand/appliance"
+	"deskhand/sandboxes/container"
 )
 
 // The live heap is a few megabytes, so Go's default would collect garbage many times a second under load.
@@ -31,7 +32,7 @@ DESKHAND_MODEL with OLLAMA_HOST creates the model connection "default".`,
 			if os.Getenv("GOGC") == "" {
 				debug.SetGCPercent(gcPercent)
 			}
-			site, err := appliance.Open(*home, time.Now)
+			site, err := appliance.Open(*home, container.FromEnvironment(), time.Now)
 			if err != nil {
 				return err
 			}
@@ -64,5 +65,8 @@ func greet(command *cobra.Command, site *appliance.Site, url string) {
 	}
 	if !site.HasModel() {
 		command.Printf("One step is missing: employees need a model. Connect one at %s/admin/models\n", url)
+	}
+	if err := site.Desks.PythonReady(); err != nil {
+		command.Printf("Some tools are off, since %v. `deskhand doctor` checks the rest.\n", err)
 	}
 }

@@ -1,4 +1,4 @@
-import { ActionIcon, Button } from "@mantine/core";
+import { ActionIcon, Button, Tooltip } from "@mantine/core";
 import { IconPlus, IconX } from "@tabler/icons-react";
 import { useState } from "react";
 import { t } from "../i18n";
@@ -16,17 +16,19 @@ export const Remove = ({ onClick }: { onClick: () => void }) => (
 );
 
 /** Deletes on the second press. */
-export function Delete({ onConfirm }: { onConfirm: () => void }) {
+export function Delete({ onConfirm, warning }: { onConfirm: () => void; warning?: string }) {
   const [armed, setArmed] = useState(false);
   return (
-    <Button
-      ml="auto"
-      color="red"
-      variant={armed ? "filled" : "subtle"}
-      onBlur={() => setArmed(false)}
-      onClick={armed ? onConfirm : () => setArmed(true)}
-    >
-      {armed ? t("Really delete", "Excluir mesmo") : t("Delete", "Excluir")}
-    </Button>
+    <Tooltip label={warning} opened={armed && !!warning} multiline maw={280}>
+      <Button
+        ml="auto"
+        color="red"
+        variant={armed ? "filled" : "subtle"}
+        onBlur={() => setArmed(false)}
+        onClick={armed ? onConfirm : () => setArmed(true)}
+      >
+        {armed ? t("Really delete", "Excluir mesmo") : t("Delete", "Excluir")}
+      </Button>
+    </Tooltip>
   );
 }

@@ -2,7 +2,7 @@ import { Checkbox, Text, Textarea, TextInput } from "@mantine/core";
 import { Fragment, useState } from "react";
 import { useFormats } from "../api/session";
 import { t } from "../i18n";
-import { humanise } from "../words";
+import { codeArguments, humanise } from "../words";
 
 // What would not show, or would reorder what does, is spelt out: an approver must see all that is sent.
 const reveal = (text: string) =>
@@ -23,7 +23,7 @@ export function Fields({ value, label, onChange }: Props) {
         return (
           <Fragment key={key}>
             <dt title={key}>{name}</dt>
-            <dd>
+            <dd className={codeArguments.includes(key) ? "typed" : undefined}>
               <Fields
                 value={inner}
                 label={name}

@@ -20,6 +20,7 @@ const pages = Object.entries({
   profile: lazy(() => import("../features/account/Profile")),
   "admin/models": lazy(() => import("../features/admin/Models")),
   "admin/tools": lazy(() => import("../features/admin/Tools")),
+  "admin/deliverables": lazy(() => import("../features/studio/Brand")),
   "admin/floor": lazy(() => import("../features/admin/Floor")),
   "admin/people": lazy(() => import("../features/admin/People")),
   "admin/site": lazy(() => import("../features/admin/Site")),

@@ -4,15 +4,17 @@ import { Link } from "react-router";
 import { api, must } from "../api/client";
 import { useSession } from "../api/session";
 import { t } from "../i18n";
+import { toolName } from "../words";
 
 /** Says, on every page, the one thing that keeps employees from working. */
 export function Banners({ connected }: { connected: boolean }) {
   const { site, can } = useSession();
-  const model = useQuery({
+  const status = useQuery({
     queryKey: ["model", "status"],
     queryFn: () => must(api.GET("/api/status")),
     refetchInterval: 15_000,
-  }).data?.model;
+  }).data;
+  const model = status?.model;
   const banner = (colour: string, text: string, to?: string, step?: string) => (
     <Alert color={colour} mb="md" py="xs">
       {text}{" "}
@@ -57,6 +59,14 @@ export function Banners({ connected }: { connected: boolean }) {
         "O modelo não responde. O trabalho espera e retoma sozinho.",
       ),
       "/admin/models",
+      t("See why", "Ver o motivo"),
+    );
+  }
+  if (status?.tools_off.length && can("configure")) {
+    return banner(
+      "yellow",
+      `${t("These tools are off:", "Estas ferramentas estão desligadas:")} ${status.tools_off.map((tool) => toolName(tool)).join(", ")}.`,
+      "/admin/tools",
       t("See why", "Ver o motivo"),
     );
   }

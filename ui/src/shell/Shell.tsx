@@ -22,6 +22,7 @@ import {
   IconLogout,
   IconMoon,
   IconPlug,
+  IconPresentation,
   IconShieldCheck,
   IconSun,
   IconUserCircle,
@@ -107,6 +108,7 @@ export function Shell() {
             <>
               {entry("/admin/models", t("Models", "Modelos"), IconCpu)}
               {entry("/admin/tools", t("Tools", "Ferramentas"), IconPlug)}
+              {entry("/admin/deliverables", t("Deliverables", "Entregas"), IconPresentation)}
               {entry("/admin/floor", t("Company floor", "Piso da empresa"), IconShieldCheck)}
               {entry("/admin/site", t("Site", "Instalação"), IconAdjustments)}
             </>

@@ -6,6 +6,7 @@ import { Loaded, Rows } from "../../components/Loaded";
 import { Page } from "../../components/Page";
 import { t } from "../../i18n";
 import { actionName } from "../../words";
+import { Sandbox } from "../workspace/Sandbox";
 import { Egress } from "./Egress";
 import { Secrets } from "./Secrets";
 import { ToolForm } from "./ToolForm";
@@ -59,6 +60,7 @@ export default function Tools() {
       {editing && <ToolForm tool={editing === "new" ? undefined : editing} onClose={() => setEditing(undefined)} />}
       <Secrets />
       <Egress />
+      <Sandbox />
     </Page>
   );
 }

@@ -6,6 +6,7 @@ import { Loaded } from "../../components/Loaded";
 import { Page } from "../../components/Page";
 import { t } from "../../i18n";
 import { TaskList } from "../tasks/TaskList";
+import { Workspace } from "../workspace/Workspace";
 import { Authority } from "./Authority";
 import { Standing } from "./Employees";
 import { NewTask } from "./NewTask";
@@ -41,6 +42,7 @@ export default function Employee() {
           <Tabs defaultValue="work" keepMounted={false}>
             <Tabs.List mb="md">
               <Tabs.Tab value="work">{t("Work", "Trabalho")}</Tabs.Tab>
+              <Tabs.Tab value="files">{t("Files", "Arquivos")}</Tabs.Tab>
               {employee.can_manage && (
                 <>
                   <Tabs.Tab value="authority">{t("Authority", "Alçada")}</Tabs.Tab>
@@ -64,6 +66,16 @@ export default function Employee() {
                   empty={t("Its tasks will be listed here.", "As tarefas dele aparecerão aqui.")}
                 />
               </Stack>
+            </Tabs.Panel>
+            <Tabs.Panel value="files">
+              <Workspace
+                place={{ slug }}
+                top={t("Files", "Arquivos")}
+                empty={t(
+                  "Nothing yet. Ask it to keep a file in its home, and later tasks can use it.",
+                  "Nada ainda. Peça que ele guarde um arquivo na pasta pessoal, e as próximas tarefas poderão usá-lo.",
+                )}
+              />
             </Tabs.Panel>
             <Tabs.Panel value="authority">
               <Authority key={employee.version} employee={employee} />

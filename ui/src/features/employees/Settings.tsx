@@ -1,8 +1,10 @@
 import { Checkbox, Select, Stack } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useQuery } from "@tanstack/react-query";
+import { useNavigate } from "react-router";
 import { api, ifMatch, must, useChange, type Schemas } from "../../api/client";
 import { choices, useMembers, useModels, useSession } from "../../api/session";
+import { Delete } from "../../components/Buttons";
 import { Loaded } from "../../components/Loaded";
 import { Form } from "../../components/Page";
 import { t, words } from "../../i18n";
@@ -12,6 +14,8 @@ import { Persona } from "./Persona";
 const groupName = words({
   files: ["The task's files", "Arquivos da tarefa"],
   ask: ["Asking a person", "Perguntar a uma pessoa"],
+  shell: ["Running programs", "Executar programas"],
+  data: ["Data analysis and deliverables", "Análise de dados e entregas"],
   http: ["Company systems", "Sistemas da empresa"],
 });
 
@@ -33,9 +37,22 @@ export function Settings({ employee }: { employee: Schemas["Profile"] }) {
       ),
     { form, saved: true },
   );
+  const navigate = useNavigate();
+  const remove = useChange(() => must(api.DELETE("/api/employees/{slug}", { params: { path: { slug } } })), {
+    done: () => navigate("/employees"),
+  });
+  const deletion = (
+    <Delete
+      onConfirm={() => remove.mutate()}
+      warning={t(
+        "Its open tasks stop and its files are removed. This is final.",
+        "As tarefas abertas param e os arquivos dele são removidos. Não há volta.",
+      )}
+    />
+  );
   const off = form.values.disabled_groups;
   return (
-    <Form onSubmit={form.onSubmit(() => save.mutate())} busy={save.isPending}>
+    <Form onSubmit={form.onSubmit(() => save.mutate())} busy={save.isPending} beside={deletion}>
       <Persona input={form.getInputProps} />
       {employee.team && (
         <Select label={t("Manager", "Gestor")} searchable data={members} {...form.getInputProps("manager")} />
@@ -51,7 +68,9 @@ export function Settings({ employee }: { employee: Schemas["Profile"] }) {
                 key={group.name}
                 label={groupName(group.name)}
                 description={
-                  group.tools.map((tool) => toolName(tool)).join(", ") || t("No tools yet", "Ainda sem ferramentas")
+                  group.problem
+                    ? `${t("Off for everyone:", "Desligado para todos:")} ${group.problem}`
+                    : group.tools.map((tool) => toolName(tool)).join(", ") || t("No tools yet", "Ainda sem ferramentas")
                 }
                 checked={!off.includes(group.name)}
                 onChange={(event) =>

@@ -4,18 +4,15 @@ import { IconPaperclip } from "@tabler/icons-react";
 import { useRef, useState, type ReactNode } from "react";
 import { useChange, type Schemas } from "../../api/client";
 import { t } from "../../i18n";
+import { base64 } from "../files/bytes";
 
-const maxFileMB = 64;
+const maxFileMB = 128;
 
-const upload = (file: File) =>
-  new Promise<Schemas["Upload"]>((resolve, reject) => {
-    if (file.size > maxFileMB * 2 ** 20)
-      throw new Error(t(`${file.name} is larger than ${maxFileMB} MB.`, `${file.name} tem mais de ${maxFileMB} MB.`));
-    const reader = new FileReader();
-    reader.onload = () => resolve({ name: file.name, content_base64: (reader.result as string).split(",")[1] ?? "" });
-    reader.onerror = () => reject(new Error(t(`${file.name} cannot be read.`, `Não foi possível ler ${file.name}.`)));
-    reader.readAsDataURL(file);
-  });
+async function upload(file: File): Promise<Schemas["Upload"]> {
+  if (file.size > maxFileMB * 2 ** 20)
+    throw new Error(t(`${file.name} is larger than ${maxFileMB} MB.`, `${file.name} tem mais de ${maxFileMB} MB.`));
+  return { name: file.name, content_base64: await base64(file, file.name) };
+}
 
 type Props = {
   label: string;

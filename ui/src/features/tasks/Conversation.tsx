@@ -5,11 +5,12 @@ import { use, type ReactNode } from "react";
 import type { Schemas } from "../../api/client";
 import { Draft } from "../../api/live";
 import { useFormats, useNames } from "../../api/session";
+import { Code } from "../../components/Code";
 import { Markdown } from "../../components/Markdown";
 import { t } from "../../i18n";
 import { toolName } from "../../words";
+import { FileLinks } from "../files/Files";
 import { Effect } from "../inbox/Effect";
-import { FileLinks } from "./Files";
 import { deciders, outcomeName, verdictName, type Entry, type Journal } from "./journal";
 
 const Said = ({ who, when, children }: { who: string; when?: string; children: ReactNode }) => (
@@ -161,11 +162,7 @@ function Receipt({ task, call, entries }: { task: Journal["task"]; call: Schemas
       {open && (
         <Stack gap="xs" p="sm" pt={0}>
           <Effect effect={entries.findLast((entry) => entry.effect)?.effect} content={sent} />
-          {result && (
-            <Text size="xs" ff="monospace" className="verbatim">
-              {result.text}
-            </Text>
-          )}
+          {result && <Code>{result.text}</Code>}
         </Stack>
       )}
       {result?.files && (

@@ -7,10 +7,11 @@ import { Loaded } from "../../components/Loaded";
 import { Page } from "../../components/Page";
 import { t, words } from "../../i18n";
 import { classificationName } from "../../words";
+import { Files } from "../files/Files";
 import { DecisionCard } from "../inbox/DecisionCard";
+import { Workspace } from "../workspace/Workspace";
 import { Composer } from "./Composer";
 import { Conversation } from "./Conversation";
-import { Files } from "./Files";
 import { StatusBadge, titleOf } from "./TaskList";
 import { Timeline } from "./Timeline";
 
@@ -128,6 +129,7 @@ function Content({ task }: { task: View }) {
         <Tabs.Tab value="conversation">{t("Conversation", "Conversa")}</Tabs.Tab>
         <Tabs.Tab value="timeline">{t("Timeline", "Linha do tempo")}</Tabs.Tab>
         <Tabs.Tab value="files">{t("Files", "Arquivos")}</Tabs.Tab>
+        <Tabs.Tab value="folder">{t("Folder", "Pasta")}</Tabs.Tab>
       </Tabs.List>
       <Tabs.Panel value="conversation" keepMounted>
         <Stack>
@@ -152,6 +154,16 @@ function Content({ task }: { task: View }) {
       </Tabs.Panel>
       <Tabs.Panel value="files">
         <Files task={task.id} />
+      </Tabs.Panel>
+      <Tabs.Panel value="folder">
+        <Workspace
+          place={{ id: task.id }}
+          top={t("Folder", "Pasta")}
+          empty={t(
+            "The folder is made when the employee first runs code in this task.",
+            "A pasta é criada quando o funcionário executa código nesta tarefa pela primeira vez.",
+          )}
+        />
       </Tabs.Panel>
     </Tabs>
   );

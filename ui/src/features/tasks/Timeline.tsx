@@ -1,8 +1,9 @@
-import { Group, Stack, Text } from "@mantine/core";
+import { Box, Group, Stack, Text } from "@mantine/core";
 import { useFormats, useNames } from "../../api/session";
+import { Code } from "../../components/Code";
 import { Rows } from "../../components/Loaded";
 import { t } from "../../i18n";
-import { toolName, statusName } from "../../words";
+import { codeArguments, toolName, statusName } from "../../words";
 import { deciders, kindName, outcomeName, verdictName, type Entry, type Journal } from "./journal";
 
 export function Timeline({ task, entries }: Journal) {
@@ -23,8 +24,20 @@ export function Timeline({ task, entries }: Journal) {
     statusName(entry.status),
     entry.kind === "intent" && entry.effect?.target,
     (entry.kind === "unsent" || entry.kind === "correction") && entry.text,
+    entry.files?.join(", "),
     entry.model && `${entry.model} · ${spent(entry.usage)}`,
   ];
+  // A result shows the code that ran, which is a person's if they edited it.
+  const code = ({ kind, call }: Entry) => {
+    if (kind !== "result" || !call) return [];
+    const edit = entries.findLast(
+      (other) => other.arguments && other.call?.turn === call.turn && other.call.index === call.index,
+    );
+    const sent = edit?.arguments ?? entries[call.turn - 1]?.calls?.[call.index]?.arguments;
+    return Object.entries(typeof sent === "object" ? (sent ?? {}) : {})
+      .filter(([name, value]) => codeArguments.includes(name) && value)
+      .map(([, value]) => String(value));
+  };
   return (
     <Stack gap="xs">
       <Text c="dimmed">
@@ -44,6 +57,11 @@ export function Timeline({ task, entries }: Journal) {
                 {details(entry).filter(Boolean).join(" · ")}
               </Text>
             </Group>
+            {code(entry).map((text, i) => (
+              <Box key={i} mt={6}>
+                <Code>{text}</Code>
+              </Box>
+            ))}
           </div>
         ))}
       </Rows>

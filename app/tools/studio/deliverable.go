@@ -1,0 +1,87 @@
+package studio
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path"
+	"strings"
+
+	"deskhand/app/core/config"
+	"deskhand/app/core/file"
+	"deskhand/app/core/tool"
+	"deskhand/app/formats/report"
+	"deskhand/app/formats/table"
+)
+
+type deliverableArguments struct {
+	Kind     report.Kind `json:"kind"`
+	Title    string      `json:"title"`
+	SQL      string      `json:"sql"`
+	Markdown string      `json:"markdown"`
+	Name     string      `json:"name"`
+}
+
+var deliverableSchema = json.RawMessage(`{"type":"object","required":["kind","title"],"properties":{
+	"kind":{"type":"string","enum":["pptx","docx","xlsx","html"]},
+	"title":{"type":"string","minLength":1,"maxLength":200},
+	"sql":{"type":"string","description":"a SELECT, shown as a chart and a table"},
+	"markdown":{"type":"string","description":"a heading starts a slide; never type figures, write [[table: SELECT …]], [[chart: SELECT …]] or [[value: SELECT …]]"},
+	"name":{"type":"string","description":"the file's name"}}}`)
+
+// echoedRows is how much of each query's answer the model is shown, so that it can speak of the figures.
+const echoedRows = 12
+
+func (s *session) locale() report.Locale {
+	l := s.Desks.Site.Only().Locale
+	return report.Locale{Language: l.Language, DateFormat: l.DateFormat, NumberFormat: l.NumberFormat}
+}
+
+func (s *session) deliver(arguments deliverableArguments) (tool.Result, error) {
+	name, extension := cmp.Or(strings.TrimSpace(arguments.Name), config.Slug(arguments.Title, "deliverable")), "."+string(arguments.Kind)
+	if !strings.EqualFold(path.Ext(name), extension) {
+		name += extension
+	}
+	name, err := file.CleanName(name)
+	if err == nil {
+		err = s.load()
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	script, err := s.Script()
+	if err != nil {
+		return tool.Result{}, err
+	}
+	var echoed []string
+	content := file.Content{Name: name}
+	content.Data, err = report.Write(arguments.Kind, report.Request{
+		Title: arguments.Title, Markdown: arguments.Markdown, SQL: arguments.SQL, Script: script,
+		Brand: s.look(), Locale: s.locale(), Date: s.Now().In(s.Desks.Site.Only().Location()),
+		Picture: func(name string) ([]byte, error) { return s.Desks.Files().Read(s.Call.Task.ID, name, 0) },
+		Query: func(sql string, rows int) (*table.Result, error) {
+			result, err := s.answer(sql, rows)
+			if err == nil && result.Total <= echoedRows {
+				echoed = append(echoed, markdown(result))
+			}
+			return result, err
+		},
+	})
+	if err == nil {
+		_, err = content.Check()
+	}
+	if err != nil {
+		return s.failed("", err)
+	}
+	s.remark(arguments.SQL + " " + arguments.Markdown)
+	said := fmt.Sprintf("Saved %s. The person can open it from the task.", name)
+	for i, figures := range echoed {
+		if !strings.Contains(said, figures) && len(said)+len(figures) < s.Call.Room/2 {
+			if said += "\n"; i == 0 {
+				said += "It shows:\n"
+			}
+			said += figures
+		}
+	}
+	return tool.Result{Text: said, Files: []file.Content{content}}, nil
+}
