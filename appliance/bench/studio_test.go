@@ -19,7 +19,7 @@ import (
 )
 
 // pause is the time between two tasks, in which the site has a kernel made ready. A real model's first turn takes longer.
-const pause = 3 * time.Second
+const pause = 2 * time.Second
 
 type analyst struct {
 	*Client
@@ -47,7 +47,7 @@ func dataPeer(b *testing.B, arguments ...string) (float64, string) {
 }
 
 func BenchmarkFirstCell(b *testing.B) {
-	const cell = "import duckdb, pandas as pd\ndf = pd.DataFrame({'k': ['a', 'b', 'a'], 'v': [1, 2, 39]})\nprint(duckdb.sql('SELECT sum(v) FROM df').fetchone()[0])"
+	const cell = "import duckdb, pandas as pd\ndf = pd.DataFrame({'k': ['a', 'b', 'a'], 'v': [1, 2, 39]})\nprint(duckdb.sql('SELECT sum(v) FROM df').fetchall()[0][0])"
 	a := newAnalyst(b)
 	var ours, theirs []float64
 	for range rounds + 1 {
@@ -115,7 +115,6 @@ func BenchmarkLoading(b *testing.B) {
 		path, times := filepath.Join(b.TempDir(), c.name), map[string][]float64{}
 		require.NoError(b, os.WriteFile(path, c.data, 0o600))
 		for range rounds {
-			time.Sleep(pause)
 			task := a.Assign("clerk", Object{"body": a.Plan(SQL(query)), "files": []Object{Attach(c.name, string(c.data))}})
 			time.Sleep(pause) // asking how it is going would take a share of the cores
 			result := a.Results(task)[0]

@@ -3,6 +3,8 @@ package table
 import (
 	"fmt"
 	"strings"
+
+	"github.com/apache/arrow-go/v18/arrow/bitutil"
 )
 
 // column is what all of a column's values have in common.
@@ -24,6 +26,16 @@ type column struct {
 	zones         bool // the values' offsets differ
 	errors        int
 	notes         []string
+
+	// parsed spares the values a second reading, and present is Arrow's bitmap of those that are not missing.
+	parsed  []parsed
+	present []byte
+}
+
+// parsed is a number's digits with its places for each reading, or a time of day with its day for each reading.
+type parsed struct {
+	value int64
+	ways  [2]int32
 }
 
 func (c *column) name() string { return c.names[c.index] }
@@ -63,13 +75,18 @@ func (c *column) survey() {
 			continue
 		}
 		if c.kind == "" {
-			c.kind = kindOf(cell)
+			if c.kind = kindOf(cell); c.kind != Text {
+				c.parsed, c.present = make([]parsed, len(c.body)), make([]byte, len(c.body)/8+1)
+			}
 		}
-		if !c.admit(cell) {
+		var value parsed
+		if c.kind == Text || !c.admit(cell, &value) {
 			c.explain(i)
 			c.kind = Text
 			return
 		}
+		c.parsed[i] = value
+		bitutil.SetBit(c.present, i)
 	}
 	if c.kind == "" {
 		c.kind = Text
@@ -91,19 +108,19 @@ func kindOf(cell string) Kind {
 	return Text
 }
 
-func (c *column) admit(cell string) bool {
+func (c *column) admit(cell string, into *parsed) bool {
 	switch c.kind {
 	case Integer:
-		return c.admitNumber(cell)
+		return c.admitNumber(cell, into)
 	case Date, Moment:
-		return c.admitDate(cell)
+		return c.admitDate(cell, into)
 	}
-	return c.kind == Bool && kindOf(cell) == Bool
+	return kindOf(cell) == Bool
 }
 
 const mostDigits = 38
 
-func (c *column) admitNumber(cell string) bool {
+func (c *column) admitNumber(cell string, into *parsed) bool {
 	n := readNumber(cell)
 	if n.unit != "" && c.unit == "" {
 		c.unit, c.usual = n.unit, units[n.unit]
@@ -118,11 +135,15 @@ func (c *column) admitNumber(cell string) bool {
 	}
 	for i, places := range n.places {
 		c.whole[i], c.places[i] = max(c.whole[i], n.count-places), max(c.places[i], places)
+		into.ways[i] = int32(places) //nolint:gosec // a cell has few digits
+	}
+	if into.value = int64(n.digits); n.negative { //nolint:gosec // it is used only when it has at most 18 digits
+		into.value = -into.value
 	}
 	return true
 }
 
-func (c *column) admitDate(cell string) bool {
+func (c *column) admitDate(cell string, into *parsed) bool {
 	d := readDate(cell)
 	if c.ways &= d.ways; c.ways == 0 {
 		return false
@@ -130,7 +151,7 @@ func (c *column) admitDate(cell string) bool {
 	if c.told = c.told || d.telling; c.doubt == "" && d.days[0] != d.days[1] {
 		c.doubt = cell
 	}
-	if d.dotted {
+	if *into = (parsed{d.clock.Microseconds(), d.days}); d.dotted {
 		c.usual = first
 	}
 	if d.clock != 0 {
@@ -152,7 +173,7 @@ func (c *column) explain(stop int) {
 			others++
 		}
 	}
-	if cell := c.cell(odd, c.index); values > others && !(cell[0] == '0' && strings.Trim(cell, "0123456789") == "") {
+	if cell := c.cell(odd, c.index); values > others && strings.Trim(cell, "0123456789") != "" { // digits alone are a code
 		c.note("is text, since row %d has %.40q, which does not read like its other values.", odd.line, shown(cell))
 	}
 }

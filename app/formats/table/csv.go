@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 
 const (
 	sampleBytes = 64 << 10
+	pieceBytes  = 256 << 10
 	// noDelimiter reads each line as one value.
 	noDelimiter = '\x1f'
 )
@@ -57,8 +59,7 @@ func isOneColumn(sample string, delimiter rune, seldom bool) bool {
 }
 
 func delimited(s string) ([]*grid, error) {
-	g, skipped := &grid{ragged: true}, 0
-	sample := text.Prefix(s, sampleBytes)
+	skipped, sample := 0, text.Prefix(s, sampleBytes)
 	if lineEnd := strings.LastIndexByte(sample, '\n'); len(sample) < len(s) && lineEnd > 0 {
 		sample = sample[:lineEnd]
 	}
@@ -66,14 +67,49 @@ func delimited(s string) ([]*grid, error) {
 	if declared := declaration.FindStringSubmatch(s); declared != nil {
 		delimiter, s, skipped = rune(declared[1][0]), s[len(declared[0]):], 1
 	}
-	lines := strings.Count(s, "\n") + 1
+	if strings.Count(s, string(delimiter)) > maxCells {
+		return nil, errTooLarge
+	}
+	g, err := inPieces(s, delimiter, skipped)
+	return []*grid{g}, err
+}
+
+// inPieces reads a large text on every core. A cut inside a quoted value leaves the piece before it unclosed,
+// so when all of them read, they were cut between rows.
+func inPieces(s string, delimiter rune, skipped int) (*grid, error) {
+	var pieces []string
+	before := []int{skipped} // how many lines precede each piece
+	for rest, length := s, max(len(s)/runtime.GOMAXPROCS(0), pieceBytes); rest != ""; {
+		end := len(rest)
+		for at, quotes := min(length, end), strings.Count(rest[:min(length, end)], `"`); at < end; at++ {
+			if rest[at] == '"' {
+				quotes++
+			} else if rest[at] == '\n' && quotes%2 == 0 {
+				end = at + 1
+			}
+		}
+		pieces, before, rest = append(pieces, rest[:end]), append(before, before[len(pieces)]+strings.Count(rest[:end], "\n")), rest[end:]
+	}
+	grids, errs := make([]*grid, len(pieces)), make([]error, len(pieces))
+	inParallel(len(pieces), func(i int) { grids[i], errs[i] = readPiece(pieces[i], delimiter, before[i]) })
+	if len(pieces) == 0 || errors.Join(errs...) != nil {
+		return readPiece(s, delimiter, skipped)
+	}
+	for _, next := range grids[1:] {
+		grids[0].join(next)
+	}
+	return grids[0], nil
+}
+
+func readPiece(s string, delimiter rune, skipped int) (*grid, error) {
+	g, lines := &grid{ragged: true}, strings.Count(s, "\n")+1
 	g.text.Grow(len(s))
 	g.rows, g.ends = make([]row, 0, min(lines, len(s)/8)), make([]uint32, 0, min(strings.Count(s, string(delimiter))+lines, maxCells))
 	for r := newCSV(s, delimiter); ; {
 		start := r.InputOffset()
 		record, err := r.Read()
 		if errors.Is(err, io.EOF) {
-			return []*grid{g}, nil
+			return g, nil
 		}
 		var line int
 		if err == nil {

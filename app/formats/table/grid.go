@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -14,7 +15,7 @@ const (
 
 var errTooLarge = fmt.Errorf("has more than %d columns or %d million cells; split it, or save it as Parquet", maxColumns, maxCells/1_000_000)
 
-// grid is a sheet's cells as text, kept in one string since there may be millions.
+// grid is a sheet's cells as text.
 type grid struct {
 	name  string
 	notes []string
@@ -23,20 +24,36 @@ type grid struct {
 	// ragged is set for text, where a row that is longer than the header has been split wrongly.
 	ragged bool
 
-	text strings.Builder
-	ends []uint32 // of each cell in text
+	// The first block takes what is added. The others were read beside it.
+	block
+	more []*block
 	rows []row
 }
 
-// row is a run of cells, of which at least one is filled.
+// block keeps cells in one string, since there may be millions.
+type block struct {
+	text strings.Builder
+	ends []uint32
+}
+
+// row is a run of a block's cells, of which at least one is filled. Block 0 is the first.
 type row struct {
-	first, width, line uint32
+	block, first, width, line uint32
 }
 
 // add appends a cell to the row that is being read.
-func (g *grid) add(cell string) {
-	g.text.WriteString(trim(cell))
-	g.ends = append(g.ends, uint32(g.text.Len())) //nolint:gosec // input is limited far below 4 GB
+func (b *block) add(cell string) {
+	b.text.WriteString(trim(cell))
+	b.ends = append(b.ends, uint32(b.text.Len())) //nolint:gosec // input is limited far below 4 GB
+}
+
+// join appends the rows of a grid that has one block.
+func (g *grid) join(next *grid) {
+	g.more, g.rows = append(g.more, &next.block), slices.Grow(g.rows, len(next.rows))
+	for _, r := range next.rows {
+		r.block = uint32(len(g.more)) //nolint:gosec // there are few
+		g.rows = append(g.rows, r)
+	}
 }
 
 func trim(s string) string {
@@ -56,26 +73,29 @@ func (g *grid) endRow(line int) error {
 		g.ends = g.ends[:first]
 		return nil
 	}
-	g.rows = append(g.rows, row{uint32(first), uint32(len(g.ends) - first), uint32(line)}) //nolint:gosec // as above
+	g.rows = append(g.rows, row{0, uint32(first), uint32(len(g.ends) - first), uint32(line)}) //nolint:gosec // as above
 	if len(g.ends) > maxCells {
 		return errTooLarge
 	}
 	return nil
 }
 
-func (g *grid) start(cell int) uint32 {
+func (b *block) start(cell int) uint32 {
 	if cell == 0 {
 		return 0
 	}
-	return g.ends[cell-1]
+	return b.ends[cell-1]
 }
 
 func (g *grid) cell(r row, column int) string {
 	if column >= int(r.width) {
 		return ""
 	}
-	i := int(r.first) + column
-	return g.text.String()[g.start(i):g.ends[i]]
+	b, i := &g.block, int(r.first)+column
+	if r.block > 0 {
+		b = g.more[r.block-1]
+	}
+	return b.text.String()[b.start(i):b.ends[i]]
 }
 
 // shown is a cell as a person would see it.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -95,14 +94,4 @@ func cellOf(value gjson.Result) string {
 		return strings.ReplaceAll(value.Str, native, "")
 	}
 	return value.Raw
-}
-
-// asShown spells a workbook's number to the 15 digits that a spreadsheet keeps, so that 0.1+0.2 is 0.3.
-func asShown(value gjson.Result) string {
-	const digits = 15
-	if len(value.Raw) <= digits && !strings.ContainsAny(value.Raw, "eE") || !strings.ContainsAny(value.Raw, ".eE") {
-		return strings.TrimSuffix(value.Raw, ".0")
-	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value.Num, 'e', digits-1, 64), 64) // it was just written
-	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }

@@ -1,15 +1,15 @@
-"""Prints the cells of the workbook or Parquet file at /input: a JSON object for each sheet, then a list for each row."""
+"""Prints the cells of the workbook or Parquet file at /input as JSON: an object for each sheet, then lists of its rows."""
 
+import gc
+import os
 import sys
-from collections.abc import Iterable
 
 import orjson
 
 
-def emit(values: Iterable[object]) -> None:
-    write = sys.stdout.buffer.write
-    for value in values:
-        write(orjson.dumps(value, default=spell, option=orjson.OPT_APPEND_NEWLINE))
+def emit(value: object) -> None:
+    sys.stdout.buffer.write(orjson.dumps(value, default=spell))
+    sys.stdout.buffer.flush()
 
 
 def spell(value: object) -> str:
@@ -26,19 +26,23 @@ def workbook(merges: bool) -> None:
         if about.typ == SheetTypeEnum.WorkSheet:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=merges)
             hidden = about.visible != SheetVisibleEnum.Visible
-            emit([{"name": about.name, "hidden": hidden, "merges": sheet.merged_cell_ranges if merges else []}])
-            emit(sheet.to_python(skip_empty_area=False, preserve_errors=True))
+            emit({"name": about.name, "hidden": hidden, "merges": sheet.merged_cell_ranges if merges else []})
+            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            emit(rows)
+    os._exit(0)  # freeing a million cells one by one takes time
 
 
 def parquet() -> None:
     from pyarrow.parquet import ParquetFile
 
     file = ParquetFile("/input")
-    emit([{"name": ""}, file.schema_arrow.names])
+    emit({})
+    emit([file.schema_arrow.names])
     for batch in file.iter_batches():
-        emit(zip(*(column.to_pylist() for column in batch.columns), strict=True))
+        emit(list(zip(*(column.to_pylist() for column in batch.columns), strict=True)))
 
 
+gc.disable()  # cells hold no cycles
 if sys.argv[1] == "Parquet":
     parquet()
 else:

@@ -140,6 +140,14 @@ func TestALeadingZeroAfterManyRowsKeepsTheColumnText(t *testing.T) {
 	assert.Equal(t, "00123", got.record.Column(0).(*array.String).Value(60_000))
 }
 
+func TestALargeFileKeepsItsRowsAndLinesWhereverItIsCut(t *testing.T) {
+	for _, first := range []string{"plain", `5" nail`} {
+		got := one(t, "t.csv", "text,n\n"+first+",1\n"+strings.Repeat("\"a\nb,2\n\",1\n", 60_000)+"Total,60001\n")
+		assert.EqualValues(t, 60_001, got.record.NumRows())
+		assert.Equal(t, []string{`Left out as totals of other rows: row 180003 ("Total 60001").`}, got.Notes)
+	}
+}
+
 func TestABrokenFileIsRefusedWithItsCause(t *testing.T) {
 	for _, c := range [][3]string{
 		{"t.csv", "a,b\n1,\"open\n2,x\n3,y\n", "quotation mark on line 2"},

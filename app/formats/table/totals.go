@@ -22,10 +22,15 @@ var (
 
 // mayBeTotal spares nearly every cell the pattern.
 func mayBeTotal(cell string) bool {
+	if len(cell) < 3 {
+		return false
+	}
+	switch [3]byte{cell[0] | ' ', cell[1] | ' ', cell[2] | ' '} { // in lower case
+	case [3]byte{'t', 'o', 't'}, [3]byte{'s', 'u', 'b'}, [3]byte{'s', 'u', 'm'}, [3]byte{'s', 'o', 'm'}, [3]byte{'g', 'r', 'a'}:
+		return true
+	}
 	cell = strings.TrimSuffix(cell, ":")
-	n := len(cell)
-	return n >= 3 && (cell[1]|' ' == 'o' || cell[1]|' ' == 'u') && (cell[0]|' ' == 't' || cell[0]|' ' == 's') && strings.ContainsRune("tTmMbB", rune(cell[2])) ||
-		n >= 11 && (strings.EqualFold(cell[:6], "grand ") || strings.EqualFold(cell[n-5:], "geral")) || n >= 7 && strings.EqualFold(cell[n-5:], "total")
+	return cell[len(cell)-1]|' ' == 'l' && cell[len(cell)-2]|' ' == 'a'
 }
 
 func (l *layout) totalLabel(r row) string {
@@ -40,12 +45,16 @@ func (l *layout) totalLabel(r row) string {
 // dropTotals removes the rows that add up those above them, which any sum would count twice.
 // A label is not enough, since a customer may be called Total: the amounts must agree.
 func (l *layout) dropTotals() {
-	var labelled []int
-	for i, r := range l.body {
-		if l.totalLabel(r) != "" {
-			labelled = append(labelled, i)
+	const stretch = 1 << 15
+	found := make([][]int, len(l.body)/stretch+1)
+	inParallel(len(found), func(n int) {
+		for i := n * stretch; i < min((n+1)*stretch, len(l.body)); i++ {
+			if l.totalLabel(l.body[i]) != "" {
+				found[n] = append(found[n], i)
+			}
 		}
-	}
+	})
+	labelled := slices.Concat(found...)
 	if len(labelled) == 0 || len(labelled) > mostTotals {
 		return
 	}

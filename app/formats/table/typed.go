@@ -3,12 +3,9 @@ package table
 import (
 	"runtime"
 	"slices"
-	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
-	"github.com/apache/arrow-go/v18/arrow/decimal128"
-	"github.com/apache/arrow-go/v18/arrow/memory"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -93,94 +90,4 @@ func (t *Table) fill(g *grid, columns []*column) {
 		t.Notes = append(t.Notes, c.notes...)
 	}
 	t.record = array.NewRecordBatch(arrow.NewSchema(fields, nil), arrays, int64(rows))
-}
-
-type builder[T any] interface {
-	Reserve(int)
-	Append(T)
-	AppendNull()
-	NewArray() arrow.Array
-}
-
-func build[T any](c *column, b builder[T], value func(cell string) T) arrow.Array {
-	b.Reserve(len(c.body))
-	for _, r := range c.body {
-		if cell := c.cell(r, c.index); cell == "" || c.kind != Text && (c.ways == either || isMissing(cell)) {
-			b.AppendNull()
-		} else {
-			b.Append(value(cell))
-		}
-	}
-	return b.NewArray()
-}
-
-var heap = memory.NewGoAllocator()
-
-func (c *column) values() arrow.Array {
-	way := c.ways.index()
-	switch c.kind {
-	case Integer:
-		return c.numbers()
-	case Bool:
-		return build(c, array.NewBooleanBuilder(heap), func(cell string) bool { return truths[lower(cell)] })
-	case Date:
-		return build(c, array.NewDate32Builder(heap), func(cell string) arrow.Date32 { return arrow.Date32(readDate(cell).days[way]) })
-	case Moment:
-		if c.zones {
-			c.note("has times in several zones, so all are given in UTC.")
-		}
-		return build(c, array.NewTimestampBuilder(heap, &arrow.TimestampType{Unit: arrow.Microsecond}), func(cell string) arrow.Timestamp {
-			d := readDate(cell)
-			if c.zones {
-				d.clock -= d.offset
-			}
-			return arrow.Timestamp(int64(d.days[way])*day.Microseconds() + int64(d.clock/time.Microsecond))
-		})
-	}
-	texts, bytes := array.NewStringBuilder(heap), 0
-	for _, r := range c.body {
-		bytes += len(c.cell(r, c.index))
-	}
-	texts.ReserveData(bytes)
-	return build(c, texts, shown)
-}
-
-// mostPlaces is where exactness ends: a value with more is the outcome of a division, not an amount that someone set.
-const mostPlaces = 12
-
-func (c *column) numbers() arrow.Array {
-	way := c.ways.index()
-	places := c.places[way]
-	digits := c.whole[way] + places
-	if c.unit == "%" {
-		c.note("holds percentages as fractions: 15%% is 0.15.")
-	} else if c.unit != "" {
-		c.note("is in %s.", c.unit)
-	}
-	if digits > mostDigits || places > mostPlaces && digits <= 2*shortDigits-mostPlaces {
-		return build(c, array.NewFloat64Builder(heap), func(cell string) float64 { return readNumber(cell).exact(c.ways).InexactFloat64() })
-	}
-	scaled := func(cell string) int64 {
-		n := readNumber(cell)
-		value := int64(n.digits) //nolint:gosec // it has at most 18 digits
-		for range places - n.places[way] {
-			value *= 10
-		}
-		if n.negative {
-			return -value
-		}
-		return value
-	}
-	scale := int32(places) //nolint:gosec // at most mostDigits
-	switch {
-	case digits > shortDigits:
-		return build(c, array.NewDecimal128Builder(heap, &arrow.Decimal128Type{Precision: mostDigits, Scale: scale}), func(cell string) decimal128.Num {
-			return decimal128.FromBigInt(readNumber(cell).exact(c.ways).Shift(scale).BigInt())
-		})
-	case places == 0:
-		return build(c, array.NewInt64Builder(heap), scaled)
-	}
-	return build(c, array.NewDecimal128Builder(heap, &arrow.Decimal128Type{Precision: shortDigits, Scale: scale}), func(cell string) decimal128.Num {
-		return decimal128.FromI64(scaled(cell))
-	})
 }

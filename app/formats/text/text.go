@@ -3,6 +3,7 @@ package text
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"strings"
 	"unicode/utf8"
@@ -78,8 +79,11 @@ func isMostlyUTF8(data []byte) bool {
 
 // compose spares most text the normaliser, which is slow on accents. Nothing below U+0300 ever changes by itself.
 func compose(s string) string {
-	const firstByteOfU0300 = 0xCC
-	for i := range len(s) {
+	const firstByteOfU0300, highBits = 0xCC, 0x8080808080808080
+	for i := 0; i < len(s); i++ {
+		for i+8 < len(s) && binary.LittleEndian.Uint64([]byte(s[i:i+8]))&highBits == 0 {
+			i += 8
+		}
 		if s[i] >= firstByteOfU0300 && !norm.NFC.PropertiesString(s[i:]).BoundaryAfter() {
 			return norm.NFC.String(s)
 		}

@@ -46,6 +46,9 @@ func Examine(ctx context.Context, sandbox *container.Runtime) []Part {
 				part.Ready, part.Detail = false, need.advice
 			}
 		}
+		if part.Name == "ocr" && part.Ready && !parts[1].Ready {
+			part.Ready, part.Detail = false, "scans cannot be read without the Python packages"
+		}
 		parts = append(parts, part)
 	}
 	return parts
