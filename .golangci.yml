@@ -12,7 +12,8 @@ linters:
           msg: every outgoing connection goes through package egress
     gosec:
       # Paths come from the operator's own command line, or are random names in the home.
-      excludes: [G304]
+      # errcheck reports unhandled errors.
+      excludes: [G304, G703, G104]
     depguard:
       rules:
         product:

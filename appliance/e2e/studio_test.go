@@ -171,6 +171,18 @@ func TestDeliverablesAreBrandedVersionedFilesWithAPreview(t *testing.T) {
 	assert.Empty(t, d.Get(task+"/files/sales.csv/pages").Get("pages").Array())
 }
 
+func TestADeliverableWithNoContentShowsTheLastQuery(t *testing.T) {
+	d := atDesk(t)
+	deck := func(sql string) Use {
+		return Use{Tool: "create_deliverable", Arguments: Object{"kind": "pptx", "title": "Sales", "sql": sql}}
+	}
+	results := d.Results(d.give(sales, deck(""), SQL(" "), SQL(totals), deck(`{"North": 1}`), deck(" ")))
+	assert.Contains(t, results[0], "nothing under the title")
+	assert.Contains(t, results[1], "sql: is empty")
+	assert.Contains(t, results[3], "Call again with this sql: "+totals)
+	assert.Regexp(t, `(?s)^Saved sales.pptx. Its query is: SELECT.*North \| 2111.11`, results[4])
+}
+
 func TestASmallModelIsShownATablesShapeAndNotItsRows(t *testing.T) {
 	t.Parallel()
 	s := Start(t)

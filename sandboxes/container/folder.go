@@ -43,7 +43,7 @@ func OpenFolder(path string) (*Folder, error) {
 	return (&Folder{parent}).Sub(filepath.Base(path))
 }
 
-func (f *Folder) fd() int { return int(f.Fd()) } //nolint:gosec // descriptors are small
+func (f *Folder) fd() int { return int(f.Fd()) }
 
 // open pins a path without opening what it names, checks its kind, and takes back the rights that a sandbox took away.
 func (f *Folder) open(path string, kind, rights fs.FileMode) (*os.File, error) {
@@ -55,7 +55,7 @@ func (f *Folder) open(path string, kind, rights fs.FileMode) (*os.File, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("%w: %w", fs.ErrNotExist, err)
 	}
-	pinned := os.NewFile(uintptr(fd), path) //nolint:gosec // descriptors are small
+	pinned := os.NewFile(uintptr(fd), path)
 	defer pinned.Close()
 	info, err := pinned.Stat()
 	switch {
@@ -92,7 +92,7 @@ func (f *Folder) Put(name string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	file := os.NewFile(uintptr(fd), name) //nolint:gosec // descriptors are small
+	file := os.NewFile(uintptr(fd), name)
 	if err = errors.Join(handOver(file), write(file), file.Close()); err != nil {
 		f.Remove(name)
 	}
@@ -117,7 +117,8 @@ const (
 // Entries lists the folder by name.
 func (f *Folder) Entries() (entries []Entry) {
 	f.each(func(name string, info *unix.Statx_t) {
-		entry := Entry{Name: name, Kind: Link, Changed: time.Unix(info.Ctime.Sec, int64(info.Ctime.Nsec)).UTC()}
+		// A sandbox can set any time, and JSON holds only some.
+		entry := Entry{Name: name, Kind: Link, Changed: time.Unix(min(max(info.Mtime.Sec, 0), 1<<37), int64(info.Mtime.Nsec)).UTC()}
 		if isDir(info) {
 			entry.Kind = Dir
 		} else if info.Mode&unix.S_IFMT == unix.S_IFREG {

@@ -76,9 +76,9 @@ func (c Config) covers(system []Mount) (arguments []string) {
 }
 
 func resolved(path string) string {
-	absolute, _ := filepath.Abs(path)          // a path that cannot be resolved
-	real, _ := filepath.EvalSymlinks(absolute) // is compared as it is
-	return cmp.Or(real, absolute, path)
+	absolute, _ := filepath.Abs(path)            // a path that cannot be resolved
+	target, _ := filepath.EvalSymlinks(absolute) // is compared as it is
+	return cmp.Or(target, absolute, path)
 }
 
 // files adds to a spec's files those that every sandbox has.

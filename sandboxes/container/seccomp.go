@@ -10,19 +10,19 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func refuse(errno unix.Errno) seccomp.Action { return seccomp.ActionErrno | seccomp.Action(errno) }
+func refuse(errno uint32) seccomp.Action { return seccomp.ActionErrno | seccomp.Action(errno) }
 
 var policy = seccomp.Policy{DefaultAction: seccomp.ActionAllow, Syscalls: []seccomp.SyscallGroup{
 	// The server's keyring is in no namespace, System V objects hold memory that no process is charged for,
 	// and the rest is a large part of the kernel that office work has no use for.
-	{Action: refuse(unix.ENOSYS), Names: []string{
+	{Action: refuse(uint32(unix.ENOSYS)), Names: []string{
 		"keyctl", "add_key", "request_key", "shmget", "msgget", "semget",
 		"bpf", "perf_event_open", "userfaultfd", "io_uring_setup", "ptrace", "syslog",
 	}},
 	// A disk is then filled no faster than it can be written, which the watchdog keeps up with.
-	{Action: refuse(unix.EOPNOTSUPP), Names: []string{"fallocate"}},
+	{Action: refuse(uint32(unix.EOPNOTSUPP)), Names: []string{"fallocate"}},
 	// A virtual machine's sockets to its host pass by the network namespace.
-	{Action: refuse(unix.EAFNOSUPPORT), NamesWithCondtions: []seccomp.NameWithConditions{
+	{Action: refuse(uint32(unix.EAFNOSUPPORT)), NamesWithCondtions: []seccomp.NameWithConditions{
 		{Name: "socket", Conditions: seccomp.ArgumentConditions{{Operation: seccomp.GreaterThan, Value: unix.AF_NETLINK}}},
 	}},
 }}

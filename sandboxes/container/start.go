@@ -24,7 +24,7 @@ type handed struct {
 
 func (h *handed) bytes(data []byte) string {
 	fd, err := unix.MemfdCreate("sandbox", unix.MFD_CLOEXEC)
-	f := os.NewFile(uintptr(fd), "sandbox") //nolint:gosec // -1 gives a nil file, whose methods return errors
+	f := os.NewFile(uintptr(fd), "sandbox") // -1 gives a nil file, whose methods return errors
 	_, writeErr := f.WriteAt(data, 0)
 	h.err, h.files = errors.Join(h.err, err, writeErr), append(h.files, f)
 	return strconv.Itoa(len(h.files) - 1)
@@ -94,7 +94,7 @@ func (r *Runtime) launch(program string, spec Spec, b *Box) (*exec.Cmd, error) {
 	command.Env, command.Dir = r.environment(spec), "/"
 	command.SysProcAttr = &syscall.SysProcAttr{Credential: credential(), Pdeathsig: syscall.SIGKILL, Setpgid: true}
 	if b.group != nil {
-		command.SysProcAttr.UseCgroupFD, command.SysProcAttr.CgroupFD = true, int(b.group.Fd()) //nolint:gosec // descriptors are small
+		command.SysProcAttr.UseCgroupFD, command.SysProcAttr.CgroupFD = true, int(b.group.Fd())
 	}
 	err := h.err
 	if err == nil {

@@ -15,7 +15,7 @@ const (
 	// restingEvery is how often a sandbox is looked at between calls.
 	restingEvery = 250 * time.Millisecond
 	// Between calls a sandbox has nothing to do but load, so it is allowed little.
-	restingCPU = 30 * time.Second
+	restingCPU   = 30 * time.Second
 	restingBytes = 16 << 20
 )
 
@@ -109,9 +109,9 @@ func (b *Box) measure() (u usage) {
 		io, _ := p.IO()
 		const ticksPerSecond = 100
 		u.threads += stat.NumThreads
-		u.cpu += time.Duration(int(stat.UTime+stat.STime)+stat.CUTime+stat.CSTime) * time.Second / ticksPerSecond //nolint:gosec // far below 2^63
-		u.memory += int64(status.RssAnon + status.RssShmem)                                                       //nolint:gosec // likewise
-		u.written += int64(io.WriteBytes)                                                                         //nolint:gosec // likewise
+		u.cpu += time.Duration(int(stat.UTime+stat.STime)+stat.CUTime+stat.CSTime) * time.Second / ticksPerSecond
+		u.memory += int64(status.RssAnon + status.RssShmem) //nolint:gosec // far below 2^63
+		u.written += int64(io.WriteBytes)                   //nolint:gosec // likewise
 		descriptors, _ := filepath.Glob(fmt.Sprintf("%s/proc/%d/fd/*", root, p.PID))
 		for _, descriptor := range descriptors {
 			var file syscall.Stat_t

@@ -27,7 +27,7 @@ MONEY_HINT = "Amounts are exact decimals. Use Decimal('1.1') with them, or .asty
 # Everything below is imported from beside this file, never from the task's folder.
 sys.path.insert(0, os.path.dirname(__file__))
 shutil.copytree(os.path.join(sys.prefix, "matplotlib"), os.environ["MPLCONFIGDIR"], dirs_exist_ok=True)
-import tables  # noqa: E402
+import tables
 
 sys.path[0:1] = []
 sys.path.append("")
@@ -61,14 +61,14 @@ class Kernel:
             used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
             self.provide(used - self.names.keys())
             last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
-            exec(compile(tree, name, "exec"), self.names)
+            exec(compile(tree, name, "exec"), self.names)  # noqa: S102
             if isinstance(last, ast.Expr):
                 value = eval(compile(ast.Expression(last.value), name, "eval"), self.names)
                 if value is not None:
                     print(value)
         except SystemExit as leaving:
             return {"error": f"SystemExit: {leaving.code}"} if leaving.code else {}
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001
             return {"error": explain(error)}
         finally:
             self.keep_figures(saved="savefig" in code)
@@ -112,7 +112,7 @@ def main() -> None:
     for line in requests:
         try:
             answer = kernel.answer(orjson.loads(line))
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001
             answer = {"error": str(error) or type(error).__name__}
         if os.getpid() != myself:
             os._exit(0)  # a fork that came back from its cell

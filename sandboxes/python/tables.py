@@ -89,8 +89,10 @@ class Catalogue:
                 stored = load(table)
                 self.con.register("stored " + name, pa.Table.from_batches(stored.to_batches(BATCH_ROWS), stored.schema))
                 # Only a query that uses such a column fails.
-                unclear = [f"error({literal(why)})::{'DATE' if pa.types.is_temporal(stored[column].type) else 'DECIMAL'} AS {quoted(column)}"
-                           for column, why in table.get("unclear", {}).items()]
+                unclear = [
+                    f"error({literal(why)})::{'DATE' if pa.types.is_temporal(stored[column].type) else 'DECIMAL'} AS {quoted(column)}"
+                    for column, why in table.get("unclear", {}).items()
+                ]
                 source = f"SELECT * {'REPLACE (' + ', '.join(unclear) + ')' if unclear else ''} FROM {quoted('stored ' + name)}"
             self.con.execute(f"CREATE OR REPLACE TEMP VIEW {quoted(name)} AS {source}")
         except duckdb.Error as error:
@@ -123,7 +125,9 @@ class Catalogue:
         relation = self.relation(sql)
         columns, rows, total = [], list[tuple[str, ...]](), 0
         if relation is not None:
-            columns = [{"name": name, "kind": kind_of(kind.id)} for name, kind in zip(relation.columns, relation.types, strict=True)]
+            columns = [
+                {"name": name, "kind": kind_of(kind.id)} for name, kind in zip(relation.columns, relation.types, strict=True)
+            ]
             as_text = relation.project(", ".join(f"coalesce(#{n + 1}::VARCHAR, '') AS c{n}" for n in range(len(columns))))
             for batch in as_text.to_arrow_reader(BATCH_ROWS):
                 rows += zip(*(column.to_pylist() for column in batch.slice(0, most - len(rows)).columns), strict=True)
@@ -137,7 +141,11 @@ class Catalogue:
             if len(arguments) == 1 and not options and isinstance(arguments[0], str | os.PathLike):
                 path = os.path.abspath(arguments[0])
                 for name, table in self.tables.items():
-                    if table["whole"] and os.path.basename(path) == table["file"] and os.stat(path).st_ctime_ns == self.changed.get(path):
+                    if (
+                        table["whole"]
+                        and os.path.basename(path) == table["file"]
+                        and os.stat(path).st_ctime_ns == self.changed.get(path)
+                    ):
                         return self.frame(name)
             return read(*arguments, **options)
 

@@ -44,11 +44,12 @@ func (g *grid) addWebRow(tr *html.Node) error {
 		}
 		var words strings.Builder
 		for node := range cell.Descendants() {
-			if node.DataAtom == atom.Table {
+			switch {
+			case node.DataAtom == atom.Table:
 				return g.endRow(len(g.rows) + 1) // it only lays out the table inside
-			} else if node.Type == html.TextNode {
+			case node.Type == html.TextNode:
 				words.WriteString(node.Data)
-			} else if node.DataAtom == atom.Br {
+			case node.DataAtom == atom.Br:
 				words.WriteByte(' ')
 			}
 		}

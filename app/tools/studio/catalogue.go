@@ -28,6 +28,8 @@ type catalogue struct {
 	Sources map[string]*source `json:"sources"`
 	// Choices is by a file's digest, since its next version may be written in another way.
 	Choices map[string]table.Choices `json:"choices"`
+	// LastQuery is what a deliverable shows when it is given nothing else.
+	LastQuery string `json:"last_query"`
 }
 
 // source is one version of a file.
@@ -53,7 +55,7 @@ func (s *session) load(change ...func(*catalogue)) error {
 		return err
 	}
 	defer folder.Close()
-	s.catalogue = catalogue{map[string]*source{}, map[string]table.Choices{}}
+	s.catalogue = catalogue{Sources: map[string]*source{}, Choices: map[string]table.Choices{}}
 	if saved, err := folder.Open(catalogueName); err == nil {
 		_ = json.NewDecoder(saved).Decode(&s.catalogue) // if a crash cut it short, the files are read again
 		saved.Close()

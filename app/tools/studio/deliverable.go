@@ -23,9 +23,9 @@ type deliverableArguments struct {
 }
 
 var deliverableSchema = json.RawMessage(`{"type":"object","required":["kind","title"],"properties":{
-	"kind":{"type":"string","enum":["pptx","docx","xlsx","html"]},
+	"kind":{"type":"string","enum":["pptx","docx","xlsx","html"],"description":"pptx for slides, docx for a document, xlsx for a workbook, html for a dashboard"},
 	"title":{"type":"string","minLength":1,"maxLength":200},
-	"sql":{"type":"string","description":"a SELECT, shown as a chart and a table"},
+	"sql":{"type":"string","description":"the SELECT statement to chart"},
 	"markdown":{"type":"string","description":"a heading starts a slide; never type figures, write [[table: SELECT …]], [[chart: SELECT …]] or [[value: SELECT …]]"},
 	"name":{"type":"string","description":"the file's name"}}}`)
 
@@ -49,6 +49,9 @@ func (s *session) deliver(arguments deliverableArguments) (tool.Result, error) {
 	if err != nil {
 		return tool.Result{}, err
 	}
+	if strings.TrimSpace(arguments.SQL+arguments.Markdown) == "" {
+		arguments.SQL = s.catalogue.LastQuery
+	}
 	script, err := s.Script()
 	if err != nil {
 		return tool.Result{}, err
@@ -71,10 +74,16 @@ func (s *session) deliver(arguments deliverableArguments) (tool.Result, error) {
 		_, err = content.Check()
 	}
 	if err != nil {
+		if last := s.catalogue.LastQuery; last != "" && strings.HasPrefix(err.Error(), "sql: Parser Error") {
+			err = fmt.Errorf("sql must be a SELECT statement, not its answer. Call again with this sql: %s", last)
+		}
 		return s.failed("", err)
 	}
 	s.remark(arguments.SQL + " " + arguments.Markdown)
-	said := fmt.Sprintf("Saved %s. The person can open it from the task.", name)
+	said := fmt.Sprintf("Saved %s.", name)
+	if arguments.SQL != "" && arguments.SQL == s.catalogue.LastQuery {
+		said += " Its query is: " + arguments.SQL
+	}
 	for i, figures := range echoed {
 		if !strings.Contains(said, figures) && len(said)+len(figures) < s.Call.Room/2 {
 			if said += "\n"; i == 0 {
@@ -83,5 +92,6 @@ func (s *session) deliver(arguments deliverableArguments) (tool.Result, error) {
 			said += figures
 		}
 	}
+	said = strings.TrimSpace(said) + "\nThe person has the file. If they asked for nothing else, give your answer now."
 	return tool.Result{Text: said, Files: []file.Content{content}}, nil
 }

@@ -13,7 +13,12 @@ import (
 	"deskhand/app/formats/table"
 )
 
-const sampleRows = 3
+const (
+	sampleRows = 3
+	// A small model takes its cue from the last thing that it read.
+	nextStep = "If the person wants slides or a report, call create_deliverable now. " +
+		"Its sql is a query such as SELECT …, sum(…) FROM … GROUP BY …. If they want only figures, call query_data with such a query."
+)
 
 type inspectArguments struct {
 	Name string `json:"name"`
@@ -95,6 +100,9 @@ func (s *session) describe(only string, rows int) (string, error) {
 			lines = append(lines, "First rows:", strings.TrimSpace(markdown(result)))
 		}
 		blocks = append(blocks, strings.Join(slices.Concat(lines, t.Notes, slices.Sorted(maps.Values(doubts))), "\n"))
+	}
+	if len(blocks) > 0 {
+		blocks = append(blocks, nextStep)
 	}
 	return strings.Join(append(blocks, s.catalogue.problems(only)...), "\n\n"), nil
 }

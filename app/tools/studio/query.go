@@ -83,6 +83,9 @@ func (s *session) failed(output string, err error) (tool.Result, error) {
 }
 
 func (s *session) query(arguments queryArguments) (tool.Result, error) {
+	if arguments.SQL = unfenced(arguments.SQL); arguments.SQL == "" {
+		return tool.Result{}, fault.Invalid("sql", "is empty")
+	}
 	name, rows := strings.TrimSpace(arguments.SaveAs), shownRows
 	if name != "" {
 		var err error
@@ -101,6 +104,9 @@ func (s *session) query(arguments queryArguments) (tool.Result, error) {
 	if s.remark(arguments.SQL); len(result.Columns) == 0 {
 		s.Keep()
 		return tool.Result{Text: "Done. The statement gives no rows."}, nil
+	}
+	if err := s.load(func(c *catalogue) { c.LastQuery = arguments.SQL }); err != nil {
+		return tool.Result{}, err
 	}
 	shown := tool.Result{Text: s.shown(*result)}
 	if name != "" {

@@ -68,7 +68,7 @@ func Register(services Services) (err error) {
 		}, (*session).analyze),
 		add(s, tool.Definition[deliverableArguments]{
 			Name: "create_deliverable", Schema: deliverableSchema,
-			Description: "Make a slide deck (pptx), document (docx), workbook (xlsx) or dashboard (html) in the company's brand.",
+			Description: "Make a slide deck, report, workbook or dashboard in the company's brand.",
 		}, (*session).deliver),
 	)
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"deskhand/app/core/file"
@@ -31,6 +32,8 @@ type Desk struct {
 	access homeAccess
 	spec   container.Spec
 	state  state
+	// handedIn waits for the task's files, which are copied in while its tables are read. The state is theirs until then.
+	handedIn func() error
 	// entered is when the call first ran something, and notes is what the model must be told besides its result.
 	entered time.Time
 	notes   []string
@@ -68,6 +71,9 @@ func (d *Desks) Use(ctx context.Context, call tool.Call, work func(*Desk) (tool.
 		return tool.Result{}, err
 	}
 	result, err := work(desk)
+	if err := desk.handedIn(); err != nil {
+		return tool.Result{}, err
+	}
 	if ctx.Err() != nil {
 		d.kernels.drop(func(k *kernel) bool { return k.task == call.Task.ID })
 		return tool.Result{}, ctx.Err()
@@ -110,7 +116,9 @@ func (k *Desk) open() (err error) {
 	if k.Files, err = k.desks.Files().List(k.Call.Task.ID); err != nil {
 		return err
 	}
-	return k.handIn()
+	k.handedIn = sync.OnceValue(k.handIn)
+	go k.handedIn() //nolint:errcheck // whoever needs the files waits for them, and gets the error
+	return nil
 }
 
 func (k *Desk) save(durably bool) error {
@@ -137,6 +145,9 @@ var errInterrupted = errors.New("this call was cut short by a pause or a restart
 
 // Once records that the call is about to run the model's code. It refuses a call that began before.
 func (k *Desk) Once() error {
+	if err := k.handedIn(); err != nil {
+		return err
+	}
 	if k.state.Began == k.Call.Key {
 		return errInterrupted
 	}

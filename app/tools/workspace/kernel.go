@@ -55,6 +55,9 @@ func (d *Desks) startSpare(employee string, access homeAccess) error {
 
 // Ask sends a request to the task's kernel, which is taken from the spares or started if there is none.
 func (k *Desk) Ask(ctx context.Context, request python.Request) (python.Answer, error) {
+	if err := k.handedIn(); err != nil {
+		return python.Answer{}, err
+	}
 	mine, err := k.kernel()
 	if err != nil {
 		return python.Answer{}, err
