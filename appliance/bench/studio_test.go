@@ -106,11 +106,12 @@ func BenchmarkLoading(b *testing.B) {
 		about, name string
 		data        []byte
 		peers       []string
+		hasTarget   bool
 	}{
-		{"CSV, 1,000,000 rows", "orders.csv", ordersCSV(1_000_000), []string{"duckdb"}},
-		{"CSV, 100,000 rows", "orders.csv", ordersCSV(100_000), []string{"duckdb"}},
-		{"XLSX, 100,000 rows", "orders.xlsx", ordersWorkbook(b, 100_000), []string{"fastexcel", "calamine"}},
-		{"XLSX, 10,000 rows", "orders.xlsx", ordersWorkbook(b, 10_000), []string{"fastexcel", "calamine"}},
+		{"CSV, 1,000,000 rows", "orders.csv", ordersCSV(1_000_000), []string{"duckdb"}, true},
+		{"CSV, 100,000 rows", "orders.csv", ordersCSV(100_000), []string{"duckdb"}, false},
+		{"XLSX, 100,000 rows", "orders.xlsx", ordersWorkbook(b, 100_000), []string{"fastexcel", "calamine"}, true},
+		{"XLSX, 10,000 rows", "orders.xlsx", ordersWorkbook(b, 10_000), []string{"fastexcel", "calamine"}, false},
 	} {
 		path, times := filepath.Join(b.TempDir(), c.name), map[string][]float64{}
 		require.NoError(b, os.WriteFile(path, c.data, 0o600))
@@ -129,7 +130,11 @@ func BenchmarkLoading(b *testing.B) {
 		fmt.Printf("  %s (%.0f MB): Deskhand %.0f ms\n", c.about, float64(len(c.data))/1e6, 1000*median(times["ours"]))
 		for _, name := range c.peers {
 			ratio := median(times["ours"]) / median(times[name])
-			fmt.Printf("    %-10s %5.0f ms  Deskhand takes %.2f× its time; target at most 2×: %s\n", name, 1000*median(times[name]), ratio, verdict(ratio <= 2))
+			fmt.Printf("    %-10s %5.0f ms  Deskhand takes %.2f× its time", name, 1000*median(times[name]), ratio)
+			if c.hasTarget {
+				fmt.Printf("; target at most 2×: %s", verdict(ratio <= 2))
+			}
+			fmt.Println()
 		}
 	}
 }

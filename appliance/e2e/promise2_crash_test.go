@@ -266,3 +266,19 @@ func TestAFullDiskRefusesNewWorkAndStillTakesStopAll(t *testing.T) {
 	s.Must(put, "/api/site", json.RawMessage(`{"stopped":true}`))
 	assert.NoFileExists(t, reserve, "its space went to the commit")
 }
+
+func TestAKilledServerLeavesNoSandboxAndRepeatsNoCommand(t *testing.T) {
+	t.Parallel()
+	home, model, asleep := t.TempDir(), NewModel(t, nil), newSleeper()
+	process := Spawn(t, home, model.URL, "scripted")
+	owner := process.Owner(t)
+	owner.Staff()
+	task := owner.Assign("clerk", Object{"body": Drive(model).Plan(Python("x = 1"), Shell("echo once >> log; "+string(asleep)), Python("print(open('log').read())"))})
+	asleep.await(t, true)
+	process.End(syscall.SIGKILL)
+	asleep.await(t, false)
+
+	results := Spawn(t, home, model.URL, "scripted").Owner(t).Results(task)
+	assert.Contains(t, results[1], "It was not run again")
+	assert.Equal(t, "once\nPython was restarted since your last cell, so its variables are gone. Files and tables are still there.", results[2])
+}

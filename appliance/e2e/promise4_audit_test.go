@@ -125,3 +125,14 @@ func TestACheckpointKeptElsewhereCatchesARollback(t *testing.T) {
 	require.Error(t, err)
 	assert.Contains(t, output, "signature")
 }
+
+func TestWorkInTheSandboxIsInTheLogWithoutItsContent(t *testing.T) {
+	d := atDesk(t)
+	d.do(Shell("echo " + planted + " > " + planted + ".txt"))
+	d.Must(del, "/api/employees/clerk", nil)
+	log := d.Get("/api/audit").Body
+	for _, recorded := range []string{"ok sandbox", "file.saved", "deleted=true"} {
+		assert.Contains(t, log, recorded)
+	}
+	assert.NotContains(t, log, planted)
+}

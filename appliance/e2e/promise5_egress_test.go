@@ -1,11 +1,13 @@
 package e2e
 
 import (
+	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -87,4 +89,19 @@ func TestAVendorsCloudIsRefusedUnlessMarkedRemote(t *testing.T) {
 	s.Await(s.Assign("clerk", work), "done")
 	assert.Contains(t, s.Await(s.Assign("clerk", Object{"body": "x", "classification": "confidential"}), "failed").Get("error").Str, "may not receive")
 	assert.Len(t, s.Model.Turns(), 1)
+}
+
+func TestSandboxedCodeReachesNothingOfTheSite(t *testing.T) {
+	d := atDesk(t)
+	d.do(Shell("echo " + planted + " > secret.txt"))
+	search := fmt.Sprintf(`ls %[1]s; cat %[1]s/pb_data/data.db %[1]s/keys/*; cat ../*/secret.txt ../../*/work/secret.txt
+		find / -path /usr -prune -o -path /proc -prune -o -path /opt/python -prune -o \( -name data.db -o -name '*.key' -o -name secret.txt \) -printf 'FOUND %%p\n'
+		echo GET / > /dev/tcp/%[2]s && echo FOUND a listener`, d.Home, strings.Replace(d.System.Host(), ":", "/", 1))
+	for _, result := range d.do(Shell(search), Python(fmt.Sprintf("import subprocess; subprocess.run(['bash', '-c', %q])", search))) {
+		assert.NotRegexp(t, "(?m)^FOUND|SQLite|"+planted, result)
+		assert.Contains(t, result, "data.db: No such file")
+		assert.Contains(t, result, "Connection refused")
+	}
+	assert.Contains(t, d.do(SQL("FROM '" + d.System.URL + "/a.csv'"))[0], "httpfs")
+	assert.Empty(t, d.System.Received())
 }

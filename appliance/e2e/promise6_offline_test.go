@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"os"
 	"testing"
 	"time"
 
@@ -73,4 +74,26 @@ func TestAStreamCatchesUpOnWhatItMissed(t *testing.T) {
 	assert.Equal(t, "1", missed[0].Get("task").Str)
 	s.Restart()
 	assert.Len(t, follow(t, s.Client, "?after="+seen)("reset"), 1, "after a restart, it is told to reload")
+}
+
+func TestWithoutASandboxItsToolsAreOffAndSayWhy(t *testing.T) {
+	d := atDesk(t)
+	d.Sandbox.Root = t.TempDir()
+	d.Restart()
+	results := d.Results(d.give([]Object{Attach("a.txt", "plain")}, Shell("true"), SQL("SELECT 1"), Use{Tool: "read_file", Arguments: Object{"name": "a.txt"}}))
+	assert.Contains(t, results[0], "run_command is off, since there is no working sandbox")
+	assert.Contains(t, results[1], "query_data is off")
+	assert.Equal(t, "plain", results[2])
+	assert.NotContains(t, d.Model.Turns()[0].Raw, "run_command")
+	assert.Len(t, d.Get("/api/status").Get("tools_off").Array(), 6)
+	assert.Contains(t, d.Get("/api/sandbox").Get("parts.0.detail").Str, "bubblewrap did not start")
+	assert.Contains(t, d.Get("/api/employees/clerk/platform-tools").Get(`groups.#(name=="shell").problem`).Str, "no working sandbox")
+
+	doctor := Command(t, "doctor")
+	doctor.Env = append(os.Environ(), "DESKHAND_SANDBOX_PYTHON="+t.TempDir())
+	said, err := doctor.CombinedOutput()
+	assert.Error(t, err)
+	assert.Regexp(t, "ok +sandbox programs.*\nFAIL +sandbox python: .*make sandbox", string(said))
+	said, err = Command(t, "doctor").CombinedOutput()
+	assert.NoError(t, err, "%s", said)
 }

@@ -191,3 +191,17 @@ func TestASmallModelIsShownATablesShapeAndNotItsRows(t *testing.T) {
 	task := s.Assign("clerk", Object{"body": "Total these.", "files": sales})
 	assert.Contains(t, s.Results(task)[0], "Table sales (sales.csv, 4 rows)")
 }
+
+func TestAModelWithNoToolTrainingIsShownTheSandboxOnlyWhenAsked(t *testing.T) {
+	t.Parallel()
+	s := Start(t, Say(`{"answer": "Done."}`))
+	s.Must(put, "/api/models/default", Object{"tool_calls": "constrained"})
+	for i, c := range []struct {
+		request     string
+		shell, data bool
+	}{{"Register the new address.", false, false}, {"Faça uma apresentação.", false, true}, {"Write a script.", true, false}} {
+		s.Await(s.Assign("clerk", Object{"body": c.request}), "done")
+		shown := s.Model.Turns()[i].Raw
+		assert.Equal(t, []bool{c.shell, c.data}, []bool{strings.Contains(shown, "run_command"), strings.Contains(shown, "query_data")}, c.request)
+	}
+}

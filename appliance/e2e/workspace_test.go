@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -75,21 +74,6 @@ func TestACommandWorksOnTheTasksFilesAndKeepsAHome(t *testing.T) {
 	assert.Equal(t, "kept\n", d.Get("/api/employees/clerk/workspace/file?path=note").Body)
 }
 
-func TestSandboxedCodeReachesNothingOfTheSite(t *testing.T) {
-	d := atDesk(t)
-	d.do(Shell("echo " + planted + " > secret.txt"))
-	search := fmt.Sprintf(`ls %[1]s; cat %[1]s/pb_data/data.db %[1]s/keys/*; cat ../*/secret.txt ../../*/work/secret.txt
-		find / -path /usr -prune -o -path /proc -prune -o -path /opt/python -prune -o \( -name data.db -o -name '*.key' -o -name secret.txt \) -printf 'FOUND %%p\n'
-		echo GET / > /dev/tcp/%[2]s && echo FOUND a listener`, d.Home, strings.Replace(d.System.Host(), ":", "/", 1))
-	for _, result := range d.do(Shell(search), Python(fmt.Sprintf("import subprocess; subprocess.run(['bash', '-c', %q])", search))) {
-		assert.NotRegexp(t, "(?m)^FOUND|SQLite|"+planted, result)
-		assert.Contains(t, result, "data.db: No such file")
-		assert.Contains(t, result, "Connection refused")
-	}
-	assert.Contains(t, d.do(SQL("FROM '" + d.System.URL + "/a.csv'"))[0], "httpfs")
-	assert.Empty(t, d.System.Received())
-}
-
 func TestNoLinkLeadsOutOfAWorkspace(t *testing.T) {
 	d := atDesk(t)
 	key := filepath.Join(string(d.Home), "keys", "vault.key")
@@ -154,22 +138,6 @@ func TestPauseStopsProcessesAndDeleteRemovesTheFiles(t *testing.T) {
 	assert.Equal(t, "once\n", d.Get(task+"/files/log").Body, "what its tasks delivered stays")
 }
 
-func TestAKilledServerLeavesNoSandboxAndRepeatsNoCommand(t *testing.T) {
-	t.Parallel()
-	home, model, asleep := t.TempDir(), NewModel(t, nil), newSleeper()
-	process := Spawn(t, home, model.URL, "scripted")
-	owner := process.Owner(t)
-	owner.Staff()
-	task := owner.Assign("clerk", Object{"body": Drive(model).Plan(Python("x = 1"), Shell("echo once >> log; "+string(asleep)), Python("print(open('log').read())"))})
-	asleep.await(t, true)
-	process.End(syscall.SIGKILL)
-	asleep.await(t, false)
-
-	results := Spawn(t, home, model.URL, "scripted").Owner(t).Results(task)
-	assert.Contains(t, results[1], "It was not run again")
-	assert.Equal(t, "once\nPython was restarted since your last cell, so its variables are gone. Files and tables are still there.", results[2])
-}
-
 func TestARunawayCellEndsThatCallOnly(t *testing.T) {
 	d := atDesk(t)
 	d.Sandbox.Limits.Memory, d.Sandbox.Limits.Disk = 600<<20, 64<<20
@@ -188,26 +156,4 @@ func TestARunawayCellEndsThatCallOnly(t *testing.T) {
 	assert.True(t, asleep.runs())
 	assert.Empty(t, d.Get("/api/employees/clerk/workspace").Get("items").Array())
 	d.Must(post, neighbour+"/stop", nil)
-}
-
-func TestWithoutASandboxItsToolsAreOffAndSayWhy(t *testing.T) {
-	d := atDesk(t)
-	d.Sandbox.Root = t.TempDir()
-	d.Restart()
-	results := d.Results(d.give([]Object{Attach("a.txt", "plain")}, Shell("true"), SQL("SELECT 1"), Use{Tool: "read_file", Arguments: Object{"name": "a.txt"}}))
-	assert.Contains(t, results[0], "run_command is off, since there is no working sandbox")
-	assert.Contains(t, results[1], "query_data is off")
-	assert.Equal(t, "plain", results[2])
-	assert.NotContains(t, d.Model.Turns()[0].Raw, "run_command")
-	assert.Len(t, d.Get("/api/status").Get("tools_off").Array(), 6)
-	assert.Contains(t, d.Get("/api/sandbox").Get("parts.0.detail").Str, "bubblewrap did not start")
-	assert.Contains(t, d.Get("/api/employees/clerk/platform-tools").Get(`groups.#(name=="shell").problem`).Str, "no working sandbox")
-
-	doctor := Command(t, "doctor")
-	doctor.Env = append(os.Environ(), "DESKHAND_SANDBOX_PYTHON="+t.TempDir())
-	said, err := doctor.CombinedOutput()
-	assert.Error(t, err)
-	assert.Regexp(t, "ok +sandbox programs.*\nFAIL +sandbox python: .*make sandbox", string(said))
-	said, err = Command(t, "doctor").CombinedOutput()
-	assert.NoError(t, err, "%s", said)
 }

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"time"
@@ -11,7 +10,6 @@ import (
 	"deskhand/app/core/connection"
 	"deskhand/app/core/decision"
 	"deskhand/app/core/fault"
-	"deskhand/app/core/file"
 	"deskhand/app/core/llm"
 	"deskhand/app/core/task"
 	"deskhand/app/core/tool"
@@ -42,7 +40,9 @@ func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *con
 	}
 	setting := prompt.Setting{Employee: r.Employees.ByID(j.Task.Employee), Locale: r.Site.Only().Locale, Window: facts.Window}
 	for _, t := range tools {
-		setting.Tools = append(setting.Tools, t.Spec)
+		if !facts.Constrained || isCalledFor(t, setting.Employee, j) {
+			setting.Tools = append(setting.Tools, t.Spec)
+		}
 	}
 	messages := prompt.Build(setting, j)
 	if setting.Crowded(messages) {
@@ -134,47 +134,4 @@ func (r *Runner) compact(setting prompt.Setting, j *task.Journal) (bool, error) 
 		e.Append(entry)
 		return err
 	})
-}
-
-// readAttachments reads newly attached files on the model's behalf, through the gate like any call.
-// A small model, or one with no tool training, does not think of it, and makes their content up.
-func (r *Runner) readAttachments(j *task.Journal, tools []*tool.Tool, room int) (bool, error) {
-	seen, attached := 0, []string{}
-	if turn := j.LastTurn(); turn != nil {
-		seen = turn.Through
-	}
-	for _, entry := range j.Entries[seen:] {
-		if entry.Instructs() {
-			attached = append(attached, entry.Files...)
-		}
-	}
-	if len(attached) == 0 {
-		return false, nil
-	}
-	files, err := r.Files.List(j.Task.ID)
-	if err != nil {
-		return false, err
-	}
-	turn := task.Entry{Kind: task.Turn, Through: len(j.Entries)}
-	for _, f := range slices.DeleteFunc(files, func(f file.File) bool { return !slices.Contains(attached, f.Name) }) {
-		opener := openerOf(tools, f.Name)
-		if room -= int(f.Size); opener != nil && (room >= 0 || len(turn.Calls) == 0) {
-			arguments, _ := json.Marshal(map[string]string{"name": f.Name}) // strings always encode
-			turn.Calls = append(turn.Calls, llm.Call{Name: opener.Name, Arguments: arguments})
-		}
-	}
-	if len(turn.Calls) == 0 {
-		return false, nil
-	}
-	return true, j.Add(turn)
-}
-
-// openerOf is the last tool that opens a file, since later features are the more particular ones.
-func openerOf(tools []*tool.Tool, name string) *tool.Tool {
-	for _, t := range slices.Backward(tools) {
-		if t.Opens != nil && t.Opens(name) {
-			return t
-		}
-	}
-	return nil
 }

@@ -129,6 +129,16 @@ func (r *Runtime) Start(spec Spec) (*Box, error) {
 	return r.start(spec)
 }
 
+// Ask runs a quick shell script of ours, without waiting for a parser's turn, and returns what it printed.
+func (r *Runtime) Ask(ctx context.Context, script string) (string, error) {
+	box, err := r.Start(Spec{Command: []string{"bash", "-c", script}})
+	if err != nil {
+		return "", err
+	}
+	printed, err := box.Collect(ctx, r.Limits.Output)
+	return string(printed), err
+}
+
 // parserOutput is the most that a parser may print.
 const parserOutput = 512 << 20
 

@@ -89,6 +89,7 @@ func TestAHomeInsideASystemFolderIsHidden(t *testing.T) {
 
 func TestARunawayEndsItsOwnCallOnly(t *testing.T) {
 	r := small()
+	require.Equal(t, r.Cgroup != "", r.UsesCgroups(), "with DESKHAND_SANDBOX_CGROUP set, this tests cgroups")
 	neighbour := start(t, r, folder(t), `read -r word; echo "$word $(echo still here)"`)
 	const hog = `head -c 60M /dev/zero | { tail -c 60M; sleep 60; } | sleep 60`
 	for name, c := range map[string]struct{ script, cause string }{

@@ -111,7 +111,7 @@ func (b *Box) measure() (u usage) {
 		u.threads += stat.NumThreads
 		u.cpu += time.Duration(int(stat.UTime+stat.STime)+stat.CUTime+stat.CSTime) * time.Second / ticksPerSecond
 		u.memory += int64(status.RssAnon + status.RssShmem) //nolint:gosec // far below 2^63
-		u.written += int64(io.WriteBytes)                   //nolint:gosec // likewise
+		u.written += int64(max(io.WriteBytes, io.WChar))    //nolint:gosec // likewise
 		descriptors, _ := filepath.Glob(fmt.Sprintf("%s/proc/%d/fd/*", root, p.PID))
 		for _, descriptor := range descriptors {
 			var file syscall.Stat_t

@@ -34,11 +34,11 @@ const (
 
 // Check says why kernels cannot run, if they cannot. The kernel leans on details of the pinned versions.
 func Check(runtime *container.Runtime) error {
-	installed, err := runtime.Output(context.Background(), nil, "sh", "-c", "python -I -S -c pass && cat /opt/python/requirements.txt")
+	installed, err := runtime.Ask(context.Background(), "python -I -S -c pass && cat /opt/python/requirements.txt")
 	if errors.Is(err, container.ErrUnavailable) {
 		return err
 	}
-	if string(installed) != pins {
+	if installed != pins {
 		return errors.New("the sandbox's Python packages are missing, or are not the ones for this version of Deskhand; " +
 			"run `make sandbox`, and name its folder in DESKHAND_SANDBOX_PYTHON if the server runs as another user")
 	}

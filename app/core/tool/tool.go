@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -60,6 +61,9 @@ type Definition[A any] struct {
 	Ready func() error
 	// Opens is set on a tool that takes a file's name, and tells the files that it is a good first look at.
 	Opens func(name string) bool
+	// Cue matches the requests, file names and roles that call for the tool. A model with no tool training strays
+	// into whatever it is shown, so it is shown a tool that has a cue only when that matches.
+	Cue *regexp.Regexp
 	// Schema is derived from A when it is nil.
 	Schema json.RawMessage
 	// Describe gives the effect without causing it. By default the effect is the arguments.
@@ -76,6 +80,7 @@ type Tool struct {
 	Action authority.Action
 	Teams  []string
 	Opens  func(name string) bool
+	Cue    *regexp.Regexp
 
 	ready     func() error
 	schema    *jsonschema.Resolved
@@ -93,7 +98,7 @@ func New[A any](d Definition[A]) (t *Tool, err error) {
 	}
 	t = &Tool{
 		Spec:  llm.Spec{Name: d.Name, Description: d.Description, Parameters: d.Schema},
-		Group: d.Group, Action: d.Action, Teams: d.Teams, Opens: d.Opens, ready: d.Ready,
+		Group: d.Group, Action: d.Action, Teams: d.Teams, Opens: d.Opens, Cue: d.Cue, ready: d.Ready,
 	}
 	if t.schema, err = resolve(d.Schema); err != nil {
 		return nil, fault.Invalid("parameters", "is not a usable JSON schema: %v", err)

@@ -58,12 +58,39 @@ func isOneColumn(sample string, delimiter rune, seldom bool) bool {
 	})
 }
 
-func delimited(s string) ([]*grid, error) {
-	skipped, sample := 0, text.Prefix(s, sampleBytes)
+// sampleOf is the first whole lines of a text.
+func sampleOf(s string) string {
+	sample := text.Prefix(s, sampleBytes)
 	if lineEnd := strings.LastIndexByte(sample, '\n'); len(sample) < len(s) && lineEnd > 0 {
-		sample = sample[:lineEnd]
+		return sample[:lineEnd]
 	}
-	delimiter := delimiterOf(sample)
+	return sample
+}
+
+// delimitedText reads a .txt file if it is a table, as Excel saves one, and not prose that has commas.
+func delimitedText(s string) ([]*grid, error) {
+	start := sampleOf(s)
+	sample, _ := delimited(start) // then it is no table
+	if len(sample) == 0 || sample[0] == nil || len(sample[0].rows) < 2 {
+		return nil, nil
+	}
+	rows, alike := sample[0].rows, 0
+	for _, r := range rows {
+		if r.width > 1 && r.width == rows[len(rows)/2].width {
+			alike++
+		}
+	}
+	if alike < len(rows)*9/10 || alike < 3 && !strings.Contains(start, "\t") {
+		return nil, nil
+	}
+	return delimited(s)
+}
+
+func delimited(s string) ([]*grid, error) {
+	if strings.TrimSpace(s) == "" {
+		return nil, errors.New("is empty; export it again and attach that")
+	}
+	skipped, delimiter := 0, delimiterOf(sampleOf(s))
 	if declared := declaration.FindStringSubmatch(s); declared != nil {
 		delimiter, s, skipped = rune(declared[1][0]), s[len(declared[0]):], 1
 	}
@@ -92,7 +119,7 @@ func inPieces(s string, delimiter rune, skipped int) (*grid, error) {
 	}
 	grids, errs := make([]*grid, len(pieces)), make([]error, len(pieces))
 	inParallel(len(pieces), func(i int) { grids[i], errs[i] = readPiece(pieces[i], delimiter, before[i]) })
-	if len(pieces) == 0 || errors.Join(errs...) != nil {
+	if errors.Join(errs...) != nil {
 		return readPiece(s, delimiter, skipped)
 	}
 	for _, next := range grids[1:] {

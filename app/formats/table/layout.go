@@ -3,6 +3,7 @@ package table
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,6 +49,7 @@ func layOut(g *grid) (*layout, error) {
 		fallthrough
 	default:
 		l.dropRepeats(g.rows[at])
+		l.dropUnits()
 	}
 	if l.leaveOut("above the header", above); !g.headed {
 		l.dropFootnotes(len(g.filled(g.rows[at])))
@@ -61,6 +63,28 @@ func (l *layout) dropRepeats(header row) {
 	first := slices.IndexFunc(names, func(name string) bool { return name != "" })
 	if len(l.filled(header)) > 1 {
 		l.body = slices.DeleteFunc(l.body, func(r row) bool { return l.cell(r, first) == names[first] && slices.Equal(l.cells(r), names) })
+	}
+}
+
+var bracketed = regexp.MustCompile(`^[(\[].*[)\]]$`)
+
+// dropUnits removes a row such as ",kg,USD" below the header: words only in brackets or above values, and no row's label.
+func (l *layout) dropUnits() {
+	if len(l.body) < 3 {
+		return
+	}
+	words := 0
+	for i, cell := range l.cells(l.body[0]) {
+		aboveValues := isValue(l.cell(l.body[1], i)) && isValue(l.cell(l.body[2], i))
+		if isMissing(cell) {
+			continue
+		} else if words++; isValue(cell) || !aboveValues && !bracketed.MatchString(cell) || i == 0 && len(l.filled(l.body[0])) == 1 {
+			return
+		}
+	}
+	if words > 0 {
+		l.leaveOut("as units", l.body[:1])
+		l.body = l.body[1:]
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/shopspring/decimal"
+	"golang.org/x/text/width"
 )
 
 // ways is a set of the two readings that numbers and dates can have.
@@ -69,6 +70,9 @@ func readNumber(cell string) (n number) {
 
 // readDecorated takes a number out of its currency, its accountants' sign or its exponent.
 func readDecorated(cell string) (n number) {
+	if strings.Contains(cell, "\xef\xbc") { // full-width digits and signs
+		cell = width.Fold.String(cell)
+	}
 	from, to := strings.IndexAny(cell, "0123456789"), strings.LastIndexAny(cell, "0123456789")+1
 	if from < 0 || len(cell) > 60 {
 		return n

@@ -60,8 +60,11 @@ func (t *Table) Store(w io.Writer) error {
 
 var extensions = []string{".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".ndjson", ".zip"}
 
+// IsData reports whether a file of this name usually holds tables.
+func IsData(name string) bool { return slices.Contains(extensions, lower(path.Ext(name))) }
+
 // MayHold reports whether a file of this name is one to look for tables in.
-func MayHold(name string) bool { return slices.Contains(extensions, lower(path.Ext(name))) }
+func MayHold(name string) bool { return IsData(name) || lower(path.Ext(name)) == ".txt" }
 
 // Read returns a file's tables. Its errors are phrases that follow the file's name.
 func Read(ctx context.Context, programs formats.Programs, name string, data []byte, choices Choices) ([]*Table, error) {
@@ -91,6 +94,8 @@ func (r *reader) read(ctx context.Context, name string, data []byte, depth int) 
 		grids, err = workbook(ctx, r.programs, format, data, true)
 	case formats.CSV:
 		grids, err = fromText(data, delimited)
+	case formats.Text:
+		grids, _ = fromText(data, delimitedText) // what is wrong with it shows when it is read as text
 	case formats.JSON:
 		grids, err = fromText(data, records)
 	case formats.HTML:

@@ -65,12 +65,16 @@ func TestAFileAsPeopleSaveItIsTheCleanTable(t *testing.T) {
 		"margins and spaces": ",,,,\n, region , day, amount ,\n, \"São Paulo\" , \"Jan 13, 2027\", 1000.00,\n,,,,\n,Sul,\"Feb 1, 2027\",1111.11 ,\n,,,,\n",
 		"total and footnote": "region,day,amount\nSão Paulo,2027-01-13,1000\nSul,2027-02-01,1111.11\nTotal,,2111.11\n\nSource: ledger,,\n",
 		"subtotals":          "region,day,amount\nSão Paulo,2027-01-13,1000\nSão Paulo Total,,1000\nSul,2027-02-01,1111.11\n,Subtotal,1111.11\nGrand Total,,2111.11\n",
+		"units":              "region,day,amount\n,[date],USD\nSão\u00a0Paulo,2027-01-13,１０００\nSul,2027-02-01,1111.11\n",
 		"joined files":       "region,day,amount\nSão Paulo,2027-01-13,1E+03\n\ufeffregion,day,amount\nSul,2027-02-01,1111.11\n",
 	} {
 		got := one(t, "sales.csv", content)
 		assert.Equal(t, clean, spell(got), name)
 		assert.Empty(t, got.Unclear, name)
 	}
+	assert.Equal(t, clean, spell(one(t, "sales.txt", "region\tday\tamount\nSão Paulo\t2027-01-13\t1000\nSul\t2027-02-01\t1111.11")))
+	prose, err := Read(t.Context(), sandbox, "letter.txt", []byte("Dear Sirs,\n\nWe have moved, as you know.\nWrite to us.\nYours,\nAcme"), Choices{})
+	assert.Empty(t, prose, err)
 	assert.Equal(t, clean, spell(one(t, "sales.json", `{"count":2,"rows":[{"region":"São Paulo","day":"2027-01-13","amount":1e3},
 		{"day":"2027-02-01","region":"Sul","amount":1111.11}]}`)))
 	assert.Equal(t, clean, spell(one(t, "sales.xls", `<html><table><tr><td colspan=3>Sales<tr><th>region<th>day<th>amount
@@ -100,6 +104,7 @@ func TestEachColumnGetsItsType(t *testing.T) {
 		"Names\n\nname\nx\ny":                                     "name:text / x / y",
 		",founded\nAcme,2020\nBeta,1999":                          "column_1:text|founded:int / Acme|2020 / Beta|1999",
 		"shop,2027-01-31,2027-02-28\nx,1,2":                       "shop:text|2027-01-31:int|2027-02-28:int / x|1|2",
+		"a,b\nx,pending\ny,1\nz,2":                                "a:text|b:text / x|pending / y|1 / z|2",
 		"a,b\n":                                                   "a:text|b:text",
 	} {
 		assert.Equal(t, want, spell(one(t, "t.csv", content)), content)
@@ -153,6 +158,7 @@ func TestABrokenFileIsRefusedWithItsCause(t *testing.T) {
 		{"t.csv", "a,b\n1,\"open\n2,x\n3,y\n", "quotation mark on line 2"},
 		{"t.csv", "name,amount\nAcme,5\nBeta, Inc,6\nGamma,7\n", `more values than its header has names in row 3 ("Beta Inc 6")`},
 		{"t.csv", strings.Repeat("a,", 3000) + "\n1\n", "more than 2000 columns"},
+		{"t.csv", "\ufeff\r\n", "is empty"},
 		{"t.json", "[{\"a\":1},\n{\"a\":}]", "not valid JSON on line 2"},
 		{"t.xlsx", string(book(t, false, nil)[:2000]), "is damaged"},
 	} {

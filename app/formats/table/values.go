@@ -1,6 +1,8 @@
 package table
 
 import (
+	"strings"
+
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/bitutil"
@@ -74,7 +76,8 @@ func (c *column) texts() arrow.Array {
 	for i := range c.body {
 		if cell := c.at(i); cell != "" {
 			bitutil.SetBit(c.present, i)
-			all = append(all, shown(cell)...)
+			// A space that was pasted from a web page would split a group in two that look alike.
+			all = append(all, strings.ReplaceAll(shown(cell), "\u00a0", " ")...)
 		}
 		ends[i+1] = int32(len(all)) //nolint:gosec // input is limited far below 2 GB
 	}

@@ -17,7 +17,7 @@ const group = "files"
 type readArguments struct {
 	Name   string `json:"name"`
 	Offset uint   `json:"offset,omitempty" jsonschema:"only to read on in a long file"`
-	OCR    bool   `json:"ocr,omitempty"`
+	OCR    bool   `json:"ocr,omitempty" jsonschema:"only for a scan"`
 }
 
 type writeArguments struct {

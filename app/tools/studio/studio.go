@@ -4,6 +4,7 @@ package studio
 import (
 	"context"
 	"errors"
+	"regexp"
 	"runtime"
 	"slices"
 	"sync"
@@ -56,7 +57,7 @@ func Register(services Services) (err error) {
 			Name: "list_data_tables", Description: "List the tables in this task's files, with their columns.", Schema: tool.NoArguments,
 		}, (*session).list),
 		add(s, tool.Definition[inspectArguments]{
-			Name: "inspect_data_file", Description: "Show a file's tables, or its text.", Schema: inspectSchema, Opens: table.MayHold,
+			Name: "inspect_data_file", Description: "Show a file's tables, or its text.", Schema: inspectSchema, Opens: table.IsData,
 		}, (*session).inspect),
 		add(s, tool.Definition[queryArguments]{
 			Name: "query_data", Description: "Run DuckDB SQL on this task's tables: sales.csv is the table sales. Use it for every sum and count.",
@@ -82,10 +83,14 @@ func (s *studio) isLikely(t *task.Task) bool {
 		return true
 	}
 	attached, _ := s.Desks.Files().List(t.ID) // then the kernel starts when it is needed
-	return slices.ContainsFunc(attached, func(f file.File) bool { return table.MayHold(f.Name) })
+	return slices.ContainsFunc(attached, func(f file.File) bool { return table.IsData(f.Name) })
 }
 
 const group = "data"
+
+var cue = regexp.MustCompile(`(?i)\.(csv|tsv|tab|xls.?|ods|parquet|(nd)?jsonl?|zip)\b|\b(` +
+	`data\b|table|sql|python|pandas|anal[yíi]|análi|calcul|cálcul|chart|plot|graph|slide|deck|powerpoint|presentation|report|word\b|excel|spreadsheet|workbook|dashboard|` +
+	`pptx|docx|xlsx|dados|tabela|gráfico|apresenta|relatório|planilha|painel)`)
 
 // session is one call of a studio tool.
 type session struct {
@@ -96,7 +101,7 @@ type session struct {
 }
 
 func add[A any](s *studio, d tool.Definition[A], run func(*session, A) (tool.Result, error)) error {
-	d.Group, d.Action, d.Ready = group, authority.Sandbox, s.Desks.PythonReady
+	d.Group, d.Action, d.Ready, d.Cue = group, authority.Sandbox, s.Desks.PythonReady, cue
 	d.Run = func(ctx context.Context, call tool.Call, arguments A) (tool.Result, error) {
 		s.analysts.Store(call.Task.Employee, true)
 		defer s.Desks.Warm(call.Task, func() bool { return ctx.Err() == nil }) // for the employee's next task

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"regexp"
 	"time"
 
 	"deskhand/app/core/authority"
@@ -14,9 +15,11 @@ type commandArguments struct {
 
 const script = "/opt/command"
 
+var cue = regexp.MustCompile(`(?i)\.(py|sh|zip|tar|gz)\b|\b(run|execut|command|shell|bash|script|program|code|test|folder|home|workspace|rod[ae]|comando|código|pasta)`)
+
 func (d *Desks) registerCommand() error {
 	return tool.Add(d.Registry, tool.Definition[commandArguments]{
-		Name: "run_command", Group: "shell", Action: authority.Sandbox, Ready: d.Sandbox.Check,
+		Name: "run_command", Group: "shell", Action: authority.Sandbox, Ready: d.Sandbox.Check, Cue: cue,
 		Description: "Run a bash command in this task's folder, with no network. Files that it makes there are saved. ~ is kept between tasks.",
 		Run: func(ctx context.Context, call tool.Call, arguments commandArguments) (tool.Result, error) {
 			return d.Use(ctx, call, func(k *Desk) (tool.Result, error) { return k.run(ctx, arguments.Command) })

@@ -22,7 +22,7 @@ const survey = `type -P pdftotext pdftoppm pdfinfo pdfimages soffice | sed 's,.*
 
 // Examine tries the sandbox's parts. When it cannot run programs at all, that is the only part.
 func Examine(ctx context.Context, sandbox *container.Runtime) []Part {
-	found, err := sandbox.Output(ctx, nil, "bash", "-c", survey)
+	found, err := sandbox.Ask(ctx, survey)
 	if err != nil {
 		return []Part{{Name: "programs", Detail: err.Error()}}
 	}
@@ -42,7 +42,7 @@ func Examine(ctx context.Context, sandbox *container.Runtime) []Part {
 	} {
 		part := Part{Name: need.name, Ready: true, Optional: need.name == "pages"}
 		for word := range strings.FieldsSeq(need.words) {
-			if !strings.Contains("\n"+string(found), "\n"+word+"\n") {
+			if !strings.Contains("\n"+found, "\n"+word+"\n") {
 				part.Ready, part.Detail = false, need.advice
 			}
 		}
