@@ -66,7 +66,7 @@ func TestAnAmbiguousColumnIsAskedAboutAndThenChosen(t *testing.T) {
 
 func TestEveryKindOfDataFileIsATable(t *testing.T) {
 	d := atDesk(t)
-	task := d.give(append([]Object{Attach("2027 Relatório.json", `[{"a": 1.10}]`), Attach("broken.xlsx", "PK\x03\x04\x00"), Attach("bad.parquet", "PAR1\x00\x00PAR1")}, sales...),
+	task := d.give(append([]Object{Attach("2027 Relatório.json", `[{"a": 1.10}]`), Attach("order.csv", "group,Unit price,n\nx,1,2"), Attach("broken.xlsx", "PK\x03\x04\x00"), Attach("bad.parquet", "PAR1\x00\x00PAR1")}, sales...),
 		Python(`with pd.ExcelWriter('book.xlsx') as w:
     pd.DataFrame({'n': [1, 2]}).to_excel(w, sheet_name='Jan', index=False); pd.DataFrame({'n': [3]}).to_excel(w, sheet_name='Fev 27', index=False)
 sales.to_parquet('copy.parquet')
@@ -76,6 +76,7 @@ with zipfile.ZipFile('all.zip', 'w') as z: z.write('sales.csv', 'old/q4.csv')`),
 		Use{Tool: "list_data_tables", Arguments: Object{}}, Use{Tool: "read_file", Arguments: Object{"name": "copy.parquet"}})
 	results := d.Results(task)
 	assert.Contains(t, results[1], "| 6 | 2111.41 | 4 | 1.10 |")
+	assert.Contains(t, results[2], `Table "order" (order.csv, 1 rows): "group" text, "Unit price" integer, n integer`)
 	assert.Contains(t, results[2], "broken.xlsx is damaged")
 	assert.Contains(t, results[2], "bad.parquet is damaged")
 	assert.Contains(t, results[3], "| North | 13 | 1111.11 |")
@@ -203,5 +204,6 @@ func TestAModelWithNoToolTrainingIsShownTheSandboxOnlyWhenAsked(t *testing.T) {
 		s.Await(s.Assign("clerk", Object{"body": c.request}), "done")
 		shown := s.Model.Turns()[i].Raw
 		assert.Equal(t, []bool{c.shell, c.data}, []bool{strings.Contains(shown, "run_command"), strings.Contains(shown, "query_data")}, c.request)
+		assert.Equal(t, c.data, strings.Contains(shown, `"pattern":"^(SELECT|WITH) `))
 	}
 }

@@ -48,7 +48,8 @@ func TestEvalTotalsAndADeck(t *testing.T) {
 				require.NoError(t, os.WriteFile(filepath.Join(folder, c.name+".pptx"), []byte(owner.Get(task+"/files/"+name).Body), 0o600))
 			}
 		}
-		good := view.Get("status").Str == "done" && !slices.ContainsFunc(c.totals, func(total string) bool { return !strings.Contains(deck, total) })
+		good := view.Get("status").Str == "done" && !strings.Contains(deck, "{") &&
+			!slices.ContainsFunc(c.totals, func(total string) bool { return !strings.Contains(deck, total) })
 		if good {
 			right++
 		}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/tidwall/sjson"
 )
 
 // constrain rewrites a request for a model with no tool support: the tools go in the system prompt,
@@ -17,7 +19,7 @@ func constrain(request Request) Request {
 		fmt.Fprintf(&listing, "\n- %s(%s): %s", spec.Name, signature(spec.Parameters), spec.Description)
 		choices = append(choices, fmt.Sprintf(
 			`{"type":"object","properties":{"name":{"const":%s},"arguments":%s},"required":["name","arguments"],"additionalProperties":false}`,
-			quote(spec.Name), spec.Parameters))
+			quote(spec.Name), narrowed(spec)))
 	}
 	choices = append(choices, `{"type":"object","properties":{"answer":{"type":"string"}},"required":["answer"],"additionalProperties":false}`)
 
@@ -37,6 +39,15 @@ func constrain(request Request) Request {
 	request.Messages, request.Tools = messages, nil
 	request.format = []byte(`{"anyOf":[` + strings.Join(choices, ",") + `]}`)
 	return request
+}
+
+// narrowed adds a tool's patterns to its schema. Servers match them against the JSON text, escapes and all.
+func narrowed(spec Spec) []byte {
+	schema := []byte(spec.Parameters)
+	for name, start := range spec.Starts {
+		schema, _ = sjson.SetBytes(schema, "properties."+name+".pattern", "^"+start+`([^"\\\n]|\\["n\\])*$`) // the names are ours
+	}
+	return schema
 }
 
 // asWritten spaces the JSON as models do, so that the server's cache of the last reply still matches.

@@ -46,6 +46,9 @@ type Spec struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
 	Parameters  json.RawMessage `json:"parameters"`
+	// Starts gives, for some text arguments, a pattern for how they begin when output is constrained. A model that
+	// would rather write an object there otherwise writes it inside the quotation marks that the schema forces on it.
+	Starts map[string]string `json:"-"`
 }
 
 // Request is a conversation for the model to continue.

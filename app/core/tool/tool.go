@@ -64,6 +64,8 @@ type Definition[A any] struct {
 	// Cue matches the requests, file names and roles that call for the tool. A model with no tool training strays
 	// into whatever it is shown, so it is shown a tool that has a cue only when that matches.
 	Cue *regexp.Regexp
+	// Starts is as in [llm.Spec].
+	Starts map[string]string
 	// Schema is derived from A when it is nil.
 	Schema json.RawMessage
 	// Describe gives the effect without causing it. By default the effect is the arguments.
@@ -97,7 +99,7 @@ func New[A any](d Definition[A]) (t *Tool, err error) {
 		}
 	}
 	t = &Tool{
-		Spec:  llm.Spec{Name: d.Name, Description: d.Description, Parameters: d.Schema},
+		Spec:  llm.Spec{Name: d.Name, Description: d.Description, Parameters: d.Schema, Starts: d.Starts},
 		Group: d.Group, Action: d.Action, Teams: d.Teams, Opens: d.Opens, Cue: d.Cue, ready: d.Ready,
 	}
 	if t.schema, err = resolve(d.Schema); err != nil {

@@ -61,16 +61,23 @@ func (s *session) inspect(arguments inspectArguments) (tool.Result, error) {
 
 func quoted(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
-// inSQL writes a name as a query must.
-func inSQL(name string) string {
-	if strings.EqualFold(identifier(name), name) {
-		return name
-	}
-	return quoted(name)
+// inSQL returns a function that writes a name as a query must.
+func (s *session) inSQL() (func(name string) string, error) {
+	reserved, err := s.answer(`SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category IN ('reserved', 'type_function')`, 1000)
+	return func(name string) string {
+		if strings.EqualFold(identifier(name), name) && !slices.ContainsFunc(reserved.Rows, func(row []string) bool { return strings.EqualFold(row[0], name) }) {
+			return name
+		}
+		return quoted(name)
+	}, err
 }
 
 // describe tells of the tables of one file, or of all, with the first rows of each.
 func (s *session) describe(only string, rows int) (string, error) {
+	inSQL, err := s.inSQL()
+	if err != nil {
+		return "", err
+	}
 	var blocks []string
 	for _, t := range s.catalogue.tables() {
 		if only != "" && t.file != only {
@@ -95,7 +102,7 @@ func (s *session) describe(only string, rows int) (string, error) {
 			}
 			columns[i] = inSQL(column.Name) + " " + string(column.Kind)
 		}
-		lines := []string{fmt.Sprintf("Table %s (%s, %d rows): %s", t.Names[0], t.file, result.Total, strings.Join(columns, ", "))}
+		lines := []string{fmt.Sprintf("Table %s (%s, %d rows): %s", inSQL(t.Names[0]), t.file, result.Total, strings.Join(columns, ", "))}
 		if len(result.Rows) > 0 {
 			lines = append(lines, "First rows:", strings.TrimSpace(markdown(result)))
 		}

@@ -61,6 +61,7 @@ func Register(services Services) (err error) {
 		}, (*session).inspect),
 		add(s, tool.Definition[queryArguments]{
 			Name: "query_data", Description: "Run DuckDB SQL on this task's tables: sales.csv is the table sales. Use it for every sum and count.",
+			Starts: map[string]string{"sql": queryStart},
 		}, (*session).query),
 		add(s, tool.Definition[analyzeArguments]{
 			Name: "analyze_data",
@@ -68,7 +69,7 @@ func Register(services Services) (err error) {
 				"Each table is already a DataFrame of its name. Variables last, and files that it writes are saved.",
 		}, (*session).analyze),
 		add(s, tool.Definition[deliverableArguments]{
-			Name: "create_deliverable", Schema: deliverableSchema,
+			Name: "create_deliverable", Schema: deliverableSchema, Starts: map[string]string{"sql": queryStart, "title": "[A-Z0-9]"},
 			Description: "Make a slide deck, report, workbook or dashboard in the company's brand.",
 		}, (*session).deliver),
 	)
@@ -86,7 +87,10 @@ func (s *studio) isLikely(t *task.Task) bool {
 	return slices.ContainsFunc(attached, func(f file.File) bool { return table.IsData(f.Name) })
 }
 
-const group = "data"
+const (
+	group      = "data"
+	queryStart = "(SELECT|WITH) "
+)
 
 var cue = regexp.MustCompile(`(?i)\.(csv|tsv|tab|xls.?|ods|parquet|(nd)?jsonl?|zip)\b|\b(` +
 	`data\b|table|sql|python|pandas|anal[yíi]|análi|calcul|cálcul|chart|plot|graph|slide|deck|powerpoint|presentation|report|word\b|excel|spreadsheet|workbook|dashboard|` +
