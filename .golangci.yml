@@ -10,6 +10,8 @@ linters:
       forbid:
         - pattern: ^http\.(DefaultClient|Get|Head|Post|PostForm)$
           msg: every outgoing connection goes through package egress
+    misspell:
+      ignore-rules: [transportar, comando] # Portuguese
     gosec:
       # Paths come from the operator's own command line, or are random names in the home.
       # errcheck reports unhandled errors.

@@ -280,5 +280,5 @@ func TestAKilledServerLeavesNoSandboxAndRepeatsNoCommand(t *testing.T) {
 
 	results := Spawn(t, home, model.URL, "scripted").Owner(t).Results(task)
 	assert.Contains(t, results[1], "It was not run again")
-	assert.Equal(t, "once\nPython was restarted since your last cell, so its variables are gone. Files and tables are still there.", results[2])
+	assert.Equal(t, "once\nPython was restarted since your last cell, so its variables and what you created in SQL are gone. The files and their tables are still there.", results[2])
 }

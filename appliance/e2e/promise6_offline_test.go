@@ -86,7 +86,7 @@ func TestWithoutASandboxItsToolsAreOffAndSayWhy(t *testing.T) {
 	assert.Equal(t, "plain", results[2])
 	assert.NotContains(t, d.Model.Turns()[0].Raw, "run_command")
 	assert.Len(t, d.Get("/api/status").Get("tools_off").Array(), 6)
-	assert.Contains(t, d.Get("/api/sandbox").Get("parts.0.detail").Str, "bubblewrap did not start")
+	assert.Contains(t, d.Get("/api/sandbox").Get("parts.0.detail").Str, "holds no root image")
 	assert.Contains(t, d.Get("/api/employees/clerk/platform-tools").Get(`groups.#(name=="shell").problem`).Str, "no working sandbox")
 
 	doctor := Command(t, "doctor")

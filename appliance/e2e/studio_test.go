@@ -158,6 +158,7 @@ func TestDeliverablesAreBrandedVersionedFilesWithAPreview(t *testing.T) {
 	task := d.give(sales, deliver("pptx"), deliver("docx"), deliver("xlsx"), deliver("html"), deliver("html"), wrong)
 	results := d.Results(task)
 	assert.Contains(t, results[0], "| North | 2111.11 |")
+	assert.Contains(t, results[0], "| Total amount |", "an unnamed sum gets a name")
 	assert.Regexp(t, `(?s)nowhere.*The tables are: sales`, results[5])
 	assert.Equal(t, []string{"1", "2", "1", "1", "1"}, Strings(d.Get(task+"/files").Get("items.#.version")))
 	for _, kind := range []string{"pptx", "docx", "xlsx", "html"} {
@@ -206,4 +207,37 @@ func TestAModelWithNoToolTrainingIsShownTheSandboxOnlyWhenAsked(t *testing.T) {
 		assert.Equal(t, []bool{c.shell, c.data}, []bool{strings.Contains(shown, "run_command"), strings.Contains(shown, "query_data")}, c.request)
 		assert.Equal(t, c.data, strings.Contains(shown, `"pattern":"^(SELECT|WITH) `))
 	}
+}
+
+func TestOrdinaryPandasAgreesWithSQLOnMoney(t *testing.T) {
+	d := atDesk(t)
+	results := d.Results(d.give([]Object{Attach("p.csv", "k,amount,rate\na,1.50,5.432198\na,4.10,1.000001\nb,0.30,2.5\nb,25000016.70,5.432198\n")}, Python(`
+texts = lambda values: [format(Decimal(str(v)).normalize(), 'f') for v in values]
+column = lambda expression: texts(sql(f'SELECT {expression} AS x FROM p').x)
+assert texts((p.amount * 0.15).round(2)) == column('round(amount * 0.15, 2)') == ['0.23', '0.62', '0.05', '3750002.51']
+assert texts(p.amount * p.rate * 1.0825) == column('amount * rate * 1.0825')
+assert texts([(p.amount * 1.1).sum(), p.amount.sum() * 1.1]) == column('sum(amount) * 1.1') * 2
+assert texts(p.amount.cumsum()) == column('sum(amount) OVER (ROWS UNBOUNDED PRECEDING)')
+assert texts(p.groupby('k').amount.cumsum()) == ['1.5', '5.6', '0.3', '25000017']
+assert p.rate[:2].mean() == p.groupby('k').rate.mean()['a'] == 3.2160995
+assert texts(p.nlargest(2, 'amount').amount) == texts(p.amount.nlargest(2)) == ['25000016.7', '4.1']
+assert list(p.describe()) == list(p.select_dtypes('number')) == ['amount', 'rate']
+assert p.groupby('k').amount.describe()['max']['a'] == 4.1 and texts(p.amount % 1)[0] == '0.5'
+assert '4.1' in p.to_markdown() and p.pivot_table(index='k', values='amount', aggfunc='sum').amount['a'] == Decimal('5.6')
+print('agreed')`)))
+	assert.Equal(t, "agreed", results[0])
+}
+
+func TestAFileIsReadAsItsTableOrTheDifferenceIsSaid(t *testing.T) {
+	d := atDesk(t)
+	results := d.Results(d.give(sales,
+		Python("pd.read_csv('sales.csv', sep=';', decimal=',', encoding='utf-8').amount.sum()"), SQL("SELECT sum(amount) FROM read_csv_auto('sales.csv')"),
+		Python("len(pd.read_csv('sales.csv', sep=';', header=None))"), SQL("CREATE OR REPLACE TABLE sales AS FROM sales LIMIT 1"),
+		Python("sales = sales[:1]\nsales.to_excel('b.xlsx', sheet_name='S', index=False)"), Python("pd.read_excel('b.xlsx', sheet_name='S').code[0]")))
+	assert.Contains(t, results[0], "2111.41")
+	assert.Contains(t, results[1], "2111.41")
+	assert.Contains(t, results[2], "sales.csv was read as it is saved")
+	assert.Contains(t, results[3], "A file's table cannot be changed")
+	assert.Contains(t, results[4], "that name is still the file's table")
+	assert.Equal(t, "007", results[5])
 }

@@ -107,6 +107,7 @@ func TestStopEndsOneTasksProcessesAndContinueKeepsItsFiles(t *testing.T) {
 
 	d.Continue(stopped, d.Plan(Shell("cat made.txt")))
 	assert.Equal(t, "half\nSaved in the task: made.txt.", d.Results(stopped)[1])
+	assert.Contains(t, d.Results(stopped)[0], "may have done part of its work")
 	d.Must(post, going+"/stop", nil)
 	other.await(t, false)
 }

@@ -128,6 +128,9 @@ func (g *Gate) Pass(ctx context.Context, j *task.Journal, step *task.Step, room 
 
 func (p *passage) settledByPerson() (task.Outcome, string) {
 	if p.step.Cancelled {
+		if t := tool.Named(p.Tools.All(), p.step.Name); t != nil && t.Action == authority.Sandbox {
+			return task.Cancelled, "Not finished: the task was stopped, or an earlier call was refused. If this had begun, it may have done part of its work."
+		}
 		return task.Cancelled, "Not done: the task was stopped, a request expired, or an earlier call was rejected."
 	}
 	if p.step.Decided == nil {

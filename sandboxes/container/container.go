@@ -107,6 +107,9 @@ func Remember(check func() error) func() error {
 }
 
 func (r *Runtime) probe() error {
+	if _, err := os.Stat(filepath.Join(r.Root, "/usr")); err != nil {
+		return fmt.Errorf("DESKHAND_SANDBOX_ROOT names %s, which holds no root image", r.Root)
+	}
 	box, err := r.start(Spec{Command: []string{"true"}})
 	if err != nil {
 		return err

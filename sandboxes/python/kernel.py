@@ -48,8 +48,11 @@ class Kernel:
         os.chdir(self.folder)
         self.catalogue.update(request["tables"])
         if "code" in request:
-            return self.run(request["code"])
-        return {"result": self.catalogue.query(request["sql"], request["rows"])}
+            self.catalogue.note_raw_sql(request["code"])
+            answer = self.run(request["code"])
+        else:
+            answer = {"result": self.catalogue.query(request["sql"], request["rows"])}
+        return answer | {"raw": sorted(self.catalogue.raw)}
 
     def run(self, code: str) -> dict[str, Any]:
         self.cells += 1
@@ -58,7 +61,8 @@ class Kernel:
         importlib.invalidate_caches()
         try:
             tree = ast.parse(code, name)
-            used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+            used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+            changed = changed_by(tree) & self.catalogue.tables.keys()
             self.provide(used - self.names.keys())
             last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
             exec(compile(tree, name, "exec"), self.names)  # noqa: S102
@@ -70,9 +74,12 @@ class Kernel:
             return {"error": f"SystemExit: {leaving.code}"} if leaving.code else {}
         except BaseException as error:  # noqa: BLE001
             return {"error": explain(error)}
-        finally:
+        else:
             self.keep_figures(saved="savefig" in code)
-        return {}
+            return {"changed": sorted(changed)}
+        finally:
+            if pyplot := sys.modules.get("matplotlib.pyplot"):
+                pyplot.close("all")
 
     def provide(self, missing: set[str]) -> None:
         """Makes what is costly only once a cell names it."""
@@ -86,14 +93,28 @@ class Kernel:
             for number in [] if saved else pyplot.get_fignums():
                 free = next(name for n in range(1, sys.maxsize) if not os.path.lexists(name := f"{self.folder}/figure-{n}.png"))
                 pyplot.figure(number).savefig(free, dpi=150, bbox_inches="tight")
-            pyplot.close("all")
+
+
+def changed_by(tree: ast.AST) -> set[str]:
+    """The variables that a cell assigns to, wholly or in part."""
+    targets = [node for node in ast.walk(tree) if isinstance(getattr(node, "ctx", None), ast.Store)]
+    targets += [
+        node.func for node in ast.walk(tree) if isinstance(node, ast.Call) and any(k.arg == "inplace" for k in node.keywords)
+    ]
+    names = set()
+    for target in targets:
+        while isinstance(target, ast.Subscript | ast.Attribute):
+            target = target.value
+        if isinstance(target, ast.Name):
+            names.add(target.id)
+    return names
 
 
 def explain(error: BaseException) -> str:
     """The traceback without the libraries' frames, which would fill a small model's window."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.startswith("<cell")]
     text = "".join(traceback.format_list(frames[-3:]) + traceback.format_exception_only(error))
-    if isinstance(error, TypeError) and ("ecimal" in str(error) or "No matching signature" in str(error)):
+    if isinstance(error, TypeError) and ("ecimal" in str(error) or "ufunc" in str(error)):
         text += MONEY_HINT
     return text
 

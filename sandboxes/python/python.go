@@ -23,6 +23,8 @@ var (
 	kernelSource []byte
 	//go:embed tables.py
 	tablesSource []byte
+	//go:embed money.py
+	moneySource []byte
 	//go:embed requirements.txt
 	pins string
 )
@@ -52,8 +54,9 @@ type Table struct {
 	File    string `json:"file"`
 	Path    string `json:"path"`
 	Parquet bool   `json:"parquet"`
-	// Whole is set when reading that file with pandas and no options means this table.
-	Whole bool `json:"whole"`
+	// Direct is unset for a member of an archive.
+	Direct bool   `json:"direct"`
+	Sheet  string `json:"sheet"`
 	// Unclear gives, by column, the error of using it.
 	Unclear map[string]string `json:"unclear,omitempty"`
 }
@@ -71,6 +74,9 @@ type Answer struct {
 	Output string         `json:"-"`
 	Error  string         `json:"error"`
 	Result jsontext.Value `json:"result"`
+	// Raw is the files that were read as they are saved, and Changed the tables whose DataFrames were assigned to.
+	Raw     []string `json:"raw"`
+	Changed []string `json:"changed"`
 }
 
 // Kernel is one Python process. It takes one request at a time.
@@ -83,7 +89,7 @@ type Kernel struct {
 
 // Start starts a kernel in the place that a spec describes. It is ready to be asked at once, and answers when it has loaded.
 func Start(runtime *container.Runtime, place container.Spec) (*Kernel, error) {
-	place.Files = map[string][]byte{"/opt/kernel/kernel.py": kernelSource, "/opt/kernel/tables.py": tablesSource}
+	place.Files = map[string][]byte{"/opt/kernel/kernel.py": kernelSource, "/opt/kernel/tables.py": tablesSource, "/opt/kernel/money.py": moneySource}
 	place.Command = []string{"python", "-I", "-B", "-u", "/opt/kernel/kernel.py"}
 	box, err := runtime.Start(place)
 	if err != nil {

@@ -89,6 +89,7 @@ type column struct {
 
 var (
 	idName = regexp.MustCompile(`(?i)^(?:[\pL\d_ ]*[_ ])?(?:id|code|c[oó]digo|zip|cep|cpf|cnpj|sku|phone|telefone)$|^(?:id|c[oó]d|c[oó]digo)[_ ]|` +
+		`^(?:account|conta|invoice|fatura|nota(?:[_ ]fiscal)?|nf|order|pedido|document|documento|ref|reference|customer|cliente|vendor|supplier|fornecedor)$|` +
 		`^[\pL]+[_ ](?:no|nr|number)$|(?-i:\p{Ll}I[dD]$)`)
 	periodName = regexp.MustCompile(`(?i)^(?:month|m[eê]s|quarter|trimestre|week|semana|per[ií]odo?)$`)
 	yearName   = regexp.MustCompile(`(?i)(?:^|\PL)(?:year|yr|fy|ano|exerc[ií]cio)(?:\PL|$)`)

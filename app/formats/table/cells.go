@@ -6,6 +6,7 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -132,10 +133,14 @@ func sheetCell(value jsontext.Value) string {
 // asShown spells a number to the 15 digits that a spreadsheet keeps, so that 0.1+0.2 is 0.3.
 func asShown(number []byte) []byte {
 	const digits = 15
-	if whole := bytes.TrimSuffix(number, []byte(".0")); bytes.IndexByte(whole, 'e') < 0 && (len(whole) <= digits || bytes.IndexByte(whole, '.') < 0) {
+	if whole := bytes.TrimSuffix(number, []byte(".0")); bytes.IndexByte(whole, 'e') < 0 && (len(whole) < digits-2 || bytes.IndexByte(whole, '.') < 0) {
 		return whole
 	}
 	exact, _ := strconv.ParseFloat(string(number), 64) // the decoder checked it
+	// A difference of large amounts leaves a residue that 15 digits still show.
+	if near := math.Round(exact*1e4) / 1e4; near != 0 && math.Abs(exact-near) < 1e-8 {
+		exact = near
+	}
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(exact, 'e', digits-1, 64), 64)
 	return strconv.AppendFloat(nil, rounded, 'f', -1, 64)
 }

@@ -1,7 +1,9 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow/bitutil"
@@ -20,7 +22,10 @@ type column struct {
 	told  bool
 	usual ways
 
-	unit          string
+	unit string
+	bare bool // some value has no unit
+	// mostly is the reading of the numbers in a text column that is mostly numbers, when they allow only one.
+	mostly        ways
 	whole, places [2]int // the most digits before and after the mark, for each reading
 	zone          string
 	zones         bool // the values' offsets differ
@@ -61,11 +66,15 @@ func isError(cell string) bool {
 	return len(cell) > 4 && len(cell) < 12 && cell[0] == '#' && (strings.HasSuffix(cell, "!") || strings.HasSuffix(cell, "?"))
 }
 
+// Under such a name, 1.1 and 1.10 are two things.
+var codeName = regexp.MustCompile(`(?i)^(g/?l )?(account|conta|code|c[oó]d(igo)?\.?|section|se[cç][aã]o|version|vers[aã]o|wbs|ref|id)([ _](no\.?|number|code|id|cont[aá]bil))?$|[ _](code|id)$`)
+
 var truths = map[string]bool{"true": true, "verdadeiro": true, "false": false, "falso": false}
 
 // survey looks at every value, since the one that makes a column text may come last.
 func (c *column) survey() {
 	c.kind, c.ways, c.usual = "", either, either
+	isCode := codeName.MatchString(c.name())
 	for i, r := range c.body {
 		cell := c.cell(r, c.index)
 		if isMissing(cell) {
@@ -80,6 +89,10 @@ func (c *column) survey() {
 			}
 		}
 		var value parsed
+		if isCode && c.kind == Integer && strings.ContainsAny(cell, ".,") {
+			c.kind = Text
+			return
+		}
 		if c.kind == Text || !c.admit(cell, &value) {
 			c.explain(i)
 			c.kind = Text
@@ -130,6 +143,10 @@ func (c *column) admitNumber(cell string, into *parsed) bool {
 	if c.ways &= n.ways; c.ways == 0 || isCode || n.unit != "" && n.unit != c.unit {
 		return false
 	}
+	// Beside amounts with no mark, CR may mean either sign.
+	if c.bare = c.bare || n.unit == "" && n.digits != 0; c.bare && c.unit == marked {
+		return false
+	}
 	if c.told = c.told || n.telling; c.doubt == "" && n.places[0] != n.places[1] {
 		c.doubt = cell
 	}
@@ -165,7 +182,7 @@ func (c *column) admitDate(cell string, into *parsed) bool {
 
 // explain says why a column that is mostly numbers or dates is text. stop is the first row that did not fit.
 func (c *column) explain(stop int) {
-	values, others, odd := 0, 0, c.body[stop]
+	values, others, odd := 0, 0, c.cell(c.body[stop], c.index)
 	for _, r := range c.body[:min(len(c.body), 200)] {
 		if cell := c.cell(r, c.index); isValue(cell) {
 			values++
@@ -173,8 +190,22 @@ func (c *column) explain(stop int) {
 			others++
 		}
 	}
-	if cell := c.cell(odd, c.index); values > others && strings.Trim(cell, "0123456789") != "" { // digits alone are a code
-		c.note("is text, since row %d has %.40q, which does not read like its other values.", odd.line, shown(cell))
+	if values <= others || strings.Trim(odd, "0123456789") == "" { // digits alone are a code
+		return
+	}
+	c.note("is text, since row %d has %.40q, which does not read like its other values.", c.body[stop].line, shown(odd))
+	allowed, doubtful, unit := either, false, ""
+	for _, r := range c.body {
+		if n := readNumber(c.cell(r, c.index)); n.ways != 0 {
+			allowed, doubtful, unit = allowed&n.ways, doubtful || n.places[0] != n.places[1], cmp.Or(unit, n.unit)
+			if n.unit == marked || n.unit != "" && n.unit != unit {
+				return
+			}
+		}
+	}
+	if allowed == first || allowed == second || allowed == either && !doubtful {
+		c.mostly = first << allowed.index()
+		c.note("has its numbers written plainly, so TRY_CAST(… AS DECIMAL(18,4)) gives all of them.")
 	}
 }
 

@@ -31,7 +31,7 @@ func (g *grid) headerRow() (at int, found bool) {
 		t.counts = append(t.counts, len(g.filled(r)))
 	}
 	fullest := slices.Max(t.counts)
-	for at < len(t.counts)-1 && (t.counts[at] < fullest || t.isPreamble(at)) {
+	for at = t.afterBlock(fullest); at < len(t.counts)-1 && (t.counts[at] < fullest || t.isPreamble(at)); {
 		at++
 	}
 	if !t.isData(at) {
@@ -55,6 +55,18 @@ func (g *grid) headerRow() (at int, found bool) {
 		at--
 	}
 	return at, false
+}
+
+// afterBlock passes over a few first rows that stand apart from a longer table with a header of its own.
+func (t top) afterBlock(fullest int) int {
+	const longest = 8
+	for i := 1; i <= longest && i < len(t.counts) && 2*i < len(t.rows); i++ {
+		if !t.adjoins(i-1) && t.adjoins(i) && t.counts[i] == fullest && fullest > 1 && !slices.ContainsFunc(t.filled(t.rows[i]), isValue) && t.isData(i+1) &&
+			!slices.ContainsFunc(t.rows[:i], func(r row) bool { return slices.Equal(t.cells(r), t.cells(t.rows[i])) }) {
+			return i
+		}
+	}
+	return 0
 }
 
 // adjoins reports whether no empty row follows a row.

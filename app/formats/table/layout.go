@@ -39,6 +39,7 @@ func layOut(g *grid) (*layout, error) {
 		at, found = g.headerRow()
 	}
 	header, above := g.cells(g.rows[at]), g.rows[:at]
+	var titles map[row]string
 	switch l.body = g.rows[at+1:]; {
 	case g.headed:
 	case !found:
@@ -48,21 +49,63 @@ func layOut(g *grid) (*layout, error) {
 		header, above = underGroups(g.cells(above[at-1]), header), above[:at-1]
 		fallthrough
 	default:
-		l.dropRepeats(g.rows[at])
+		titles = l.dropRepeats(g.rows[at])
 		l.dropUnits()
 	}
 	if l.leaveOut("above the header", above); !g.headed {
 		l.dropFootnotes(len(g.filled(g.rows[at])))
+		l.dropSummary()
 	}
-	return l, l.name(header)
+	if err := l.name(header); err != nil || len(titles) == 0 {
+		return l, err
+	}
+	first := "(first)"
+	if len(above) > 0 {
+		first = shown(g.filled(above[len(above)-1])[0])
+	}
+	l.addGroups("section", func(r row) string { return titles[r] }, first)
+	return l, nil
 }
 
-// dropRepeats removes the header where pages or joined files repeat it.
-func (l *layout) dropRepeats(header row) {
+// dropRepeats removes the header where pages, joined files or stacked tables repeat it. It returns the titles above the repeats.
+func (l *layout) dropRepeats(header row) (titles map[row]string) {
 	names := l.cells(header)
 	first := slices.IndexFunc(names, func(name string) bool { return name != "" })
-	if len(l.filled(header)) > 1 {
+	if len(l.filled(header)) < 2 {
+		return nil
+	}
+	var repeats []row
+	titles = map[row]string{}
+	for i, r := range l.body {
+		if l.cell(r, first) == names[first] && slices.Equal(l.cells(r), names) {
+			if repeats = append(repeats, r); i > 0 && len(l.filled(l.body[i-1])) == 1 && !isValue(l.filled(l.body[i-1])[0]) {
+				titles[l.body[i-1]] = l.filled(l.body[i-1])[0]
+			}
+		}
+	}
+	if l.leaveOut("as repeats of the header", repeats); len(repeats) > 0 {
 		l.body = slices.DeleteFunc(l.body, func(r row) bool { return l.cell(r, first) == names[first] && slices.Equal(l.cells(r), names) })
+	}
+	return titles
+}
+
+var summary = regexp.MustCompile(`(?i)^(average|mean|median|count|min(imum)?|max(imum)?|number of .*|(closing|ending|opening) balance|` +
+	`m[ée]dia|contagem|m[íáia][nx]imo|quantidade de .*|saldo (final|atual|anterior|inicial)):?$`)
+
+// dropSummary removes last rows such as "Average" that follow a total or an empty row, or that leave cells empty.
+func (l *layout) dropSummary() {
+	end := len(l.body)
+	for end > 1 && summary.MatchString(l.filled(l.body[end-1])[0]) {
+		end--
+	}
+	if end == len(l.body) {
+		return
+	}
+	r, before := l.body[end], l.body[end-1]
+	isPhrase := strings.Contains(l.filled(r)[0], " ") // Max may be a name
+	if r.line > before.line+1 || plainTotal.MatchString(l.totalLabel(before)) || isPhrase && len(l.filled(r)) < len(l.filled(before)) {
+		l.leaveOut("as a summary", l.body[end:])
+		l.body = l.body[:end]
 	}
 }
 

@@ -37,9 +37,14 @@ type number struct {
 
 const shortDigits = 18
 
+// marked is the unit of a statement's amounts, which have a letter for their sign.
+const marked = "D/C"
+
+var marks = map[string]string{"D": "-", "DR": "-", "Dr": "-", "C": "", "CR": "", "Cr": ""}
+
 // Each currency, with the way that its amounts are usually written.
 var units = map[string]ways{
-	"%": either, "$": either, "US$": either, "R$": second, "€": either, "£": first, "¥": first, "₹": first,
+	marked: either, "%": either, "$": either, "US$": either, "R$": second, "€": either, "£": first, "¥": first, "₹": first,
 	"USD": either, "BRL": either, "EUR": either, "GBP": either, "CHF": either, "CAD": either, "AUD": either, "JPY": either, "MXN": either,
 }
 
@@ -85,6 +90,12 @@ func readDecorated(cell string) (n number) {
 		from--
 	}
 	around := strings.ReplaceAll(spaces.Replace(cell[:from]+cell[to:]), " ", "")
+	for mark, sign := range marks {
+		if currency, found := strings.CutSuffix(around, mark); found && (currency == "" || units[currency] != 0) && strings.ContainsAny(cell, ".,") {
+			around = sign + marked
+			break
+		}
+	}
 	unit := strings.Trim(around, "+-()")
 	sign := strings.Replace(around, unit, "", 1)
 	isPhone := sign == "+" && to-from > 7 && !strings.ContainsAny(cell, ".,")

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from datetime import timedelta
 
 import orjson
 
@@ -13,7 +14,10 @@ def emit(value: object) -> None:
 
 
 def spell(value: object) -> str:
-    """An error cell is its code, and a duration or a decimal its text."""
+    """An error cell is its code, a duration is in hours, and a decimal is its text."""
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
+        return f"{'-' if value.days < 0 else ''}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
     return str(getattr(value, "value", value))
 
 

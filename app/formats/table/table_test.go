@@ -111,6 +111,49 @@ func TestEachColumnGetsItsType(t *testing.T) {
 	}
 }
 
+func TestAReportGivesEachAmountOnceUnderItsLabel(t *testing.T) {
+	const flat, grouped = "k:text|v:int / A|100 / B|200 / C|400", "g:text|k:text|v:int / N|x|10 / N|y|20 / S|x|5 / S|y|7"
+	for content, want := range map[string]string{
+		"k,v\nA,100\nB,200\nC,400\n,700":                                                         flat,
+		"k,v\nTotal,700\nA,100\nB,200\nC,400":                                                    flat,
+		"k,v\nA,100\nB,200\nC,400\nAll regions,700":                                              flat,
+		"k,v\nA,100\nB,200\n* AB,300\nC,400\n* C,400\n**,700":                                    flat,
+		"k,v\nA,100\nB,200\nResult,300\nC,400\nResult,400\nOverall Result,700":                   flat,
+		"k,v\nA,100\nB,200\nA transportar,300\nTransporte,300\nC,400":                            flat,
+		"k,v\nA,100\nB,200\nC,400\nTotal,700\nAverage,233":                                       flat,
+		"k,v\nA,100\nB,200\nC,400\nTotal,701":                                                    flat,
+		"k,v\nA,100\nB,200\nC,400\n\nNumber of rows,3\nClosing balance,9":                        flat,
+		"Company,Acme\nAccount,123\n\nk,v\nA,100\nB,200\nC,400":                                  flat,
+		"g,k,v\nN,x,10\n,y,20\nN Total,,30\nS,x,5\n,y,7\nS Total,,12":                            grouped,
+		"g,k,v\nN,,\n,x,10\n,y,20\nTotal for N,,30\nS,,\n,x,5\n,y,7\nTotal for S,,12\nTOTAL,,42": grouped,
+		"k,v\nN,30\nx,10\ny,20\nS,5\nx,5\nGrand Total,35":                                        "k:text|v:int|group:text / x|10|N / y|20|N / x|5|S",
+		"Sales 2026\nk,v\nx,1\ny,2\n\nSales 2027\nk,v\nx,5":                                      "k:text|v:int|section:text / x|1|Sales 2026 / y|2|Sales 2026 / x|5|Sales 2027",
+		"d,k,v\n2027-01-01,Shell,50\n2027-01-02,TOTAL,50\n2027-01-03,BP,20":                      "d:date|k:text|v:int / 2027-01-01|Shell|50 / 2027-01-02|TOTAL|50 / 2027-01-03|BP|20",
+		"k,v,,w,c\nA,1,,X,1\nB,2,,Y,2\nTotal,3,,Z,9":                                             "k:text|v:int|w:text|c:int / A|1|X|1 / B|2|Y|2 / _|_|Z|9",
+		"k,v\nA,1\nB,2\nC,3":                   "k:text|v:int / A|1 / B|2 / C|3",
+		"k,v\nA,1\nB,2\nTransporte,3\nMax,":    "k:text|v:int / A|1 / B|2 / Transporte|3 / Max|_",
+		"Account,v\n1.1,10\n1.10,20":           "Account:text|v:int / 1.1|10 / 1.10|20",
+		"k;v\nx;900,00 C\ny;1.250,00 D":        "k:text|v:exact / x|900 / y|-1250",
+		"k;v\nx;900.00\ny;100.00 CR":           "k:text|v:text / x|900.00 / y|100.00 CR",
+		"k;v\nx;1,200.50\ny;900.00\nz;pending": "k:text|v:text / x|1200.5 / y|900 / z|pending",
+	} {
+		assert.Equal(t, want, spell(one(t, "t.csv", content)), content)
+	}
+}
+
+func TestWhatAWorkbooksCellsDoNotCarryIsSaid(t *testing.T) {
+	got := one(t, "b.xlsx", string(book(t, false, func(f *excelize.File) {
+		for cell, format := range map[string]string{"E4": `"$"#,##0.00`, "E5": `[$€-407]#,##0.00`} {
+			style, _ := f.NewStyle(&excelize.Style{CustomNumFmt: &format})
+			f.SetCellStyle("Sheet1", cell, cell, style)
+		}
+		f.SetCellValue("Sheet1", "E4", 0.7899999998044223)
+		f.SetRowVisible("Sheet1", 5, false)
+	})))
+	assert.Contains(t, spell(got), "amount:exact / North|2026-07-02|007|0.79 /")
+	assert.Regexp(t, `hidden or filtered rows.*amounts in \$ and €`, strings.Join(got.Notes, " "))
+}
+
 func TestAnAmbiguousColumnIsNeverGuessed(t *testing.T) {
 	const content = "item;weight;day\na;1.234;03/04/2027\nb;12.500;05/06/2027\n"
 	got := one(t, "t.csv", content)
@@ -131,7 +174,8 @@ func TestWhatWasLeftOutOrInterpretedIsSaid(t *testing.T) {
 	for content, note := range map[string]string{
 		"Sales\n\na,b\nx,1\n":            `Left out above the header: row 1 ("Sales").`,
 		"a,b\nx,1\ny,2\nTotal,3\n":       `Left out as totals of other rows: row 4 ("Total 3").`,
-		"a,b\nx,1\ny,2\nTotal,4\n":       `Row 4 ("Total 4") looks like a total but is not the sum`,
+		"a,b\nx,1\ny,2\nTotal,4\n":       `The file's own total, row 4 ("Total 4"), is not the sum`,
+		"a,b\nx,1\n,2\ny,9\n":            `Column "a" is empty in some rows`,
 		"a,b\nx,1\ny,pending\nz,2\n":     `Column "b" is text, since row 3 has "pending"`,
 		"a;b\nx;1,5\ny;1.5\n":            `Column "b" is text, since row 3 has "1.5"`,
 		"a,b\nx,1\ny,#DIV/0!\nz,#REF!\n": `Column "b" has 2 cells with a spreadsheet's error`,

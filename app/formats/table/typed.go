@@ -24,7 +24,7 @@ func typed(grids []*grid, choices Choices) ([]*Table, error) {
 			continue
 		}
 		if !g.headed {
-			l.dropTotals()
+			l.fillLabels(l.dropTotals())
 		}
 		for index, name := range l.names {
 			if name != "" {

@@ -76,6 +76,9 @@ func (c *column) texts() arrow.Array {
 	for i := range c.body {
 		if cell := c.at(i); cell != "" {
 			bitutil.SetBit(c.present, i)
+			if c.mostly != 0 && isNumber(cell) {
+				cell = readNumber(cell).exact(c.mostly).String()
+			}
 			// A space that was pasted from a web page would split a group in two that look alike.
 			all = append(all, strings.ReplaceAll(shown(cell), "\u00a0", " ")...)
 		}
@@ -88,9 +91,13 @@ func (c *column) texts() arrow.Array {
 const mostPlaces = 12
 
 func (c *column) numbers(way int) arrow.Array {
-	if c.unit == "%" {
+	switch c.unit {
+	case "":
+	case "%":
 		c.note("holds percentages as fractions: 15%% is 0.15.")
-	} else if c.unit != "" {
+	case marked:
+		c.note("marks debits and credits: debits (D) are negative here, and credits (C) positive.")
+	default:
 		c.note("is in %s.", c.unit)
 	}
 	digits, scale := c.whole[way]+c.places[way], int32(c.places[way]) //nolint:gosec // a cell has few digits

@@ -74,10 +74,7 @@ func workbook(ctx context.Context, programs formats.Programs, format formats.For
 	}
 	grids, err := gridsOf(out)
 	for _, g := range grids {
-		if found.uncalculated {
-			g.notes = append(g.notes, "The workbook has formulas that were never calculated, so their cells are empty. "+
-				"Work them out from their inputs, or have the file opened in a spreadsheet and saved.")
-		}
+		g.notes = append(g.notes, found.notes()...)
 	}
 	return grids, err
 }

@@ -121,7 +121,7 @@ func (s *session) read(folder *container.Folder, f *file.File, into *source) err
 		if into.Tables = append(into.Tables, entry); t.Problem != "" {
 			continue
 		}
-		alone := !slices.ContainsFunc(tables, func(other *table.Table) bool { return other != t && other.Member == t.Member })
+		alone := !slices.ContainsFunc(tables, func(other *table.Table) bool { return other != t && memberName(other) == memberName(t) })
 		entry.Stored, entry.Names = rand.Text(), names(f.Name, t, alone, taken)
 		if err := folder.Put(entry.Stored, t.Store); err != nil {
 			return err
@@ -132,11 +132,10 @@ func (s *session) read(folder *container.Folder, f *file.File, into *source) err
 
 // names gives a table its own name, and then the others that people and models would try, where they are free.
 func names(fileName string, t *table.Table, alone bool, taken map[string]bool) []string {
-	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 	all := []string{table.Unique(identifier(stem(fileName), stem(t.Member), t.Sheet), taken)}
 	others := []string{identifier(stem(fileName)), fileName}
 	if t.Member != "" {
-		others = []string{identifier(stem(path.Base(t.Member)))}
+		others = []string{memberName(t)}
 	}
 	for _, name := range others {
 		if alone && !taken[strings.ToLower(name)] {
@@ -145,6 +144,10 @@ func names(fileName string, t *table.Table, alone bool, taken map[string]bool) [
 	}
 	return all
 }
+
+func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+func memberName(t *table.Table) string { return identifier(stem(path.Base(t.Member))) }
 
 // identifier joins words into a name that both SQL and Python take as it is.
 func identifier(parts ...string) string {
@@ -206,8 +209,10 @@ func (s *session) ask(request python.Request) (python.Answer, error) {
 	for _, t := range s.catalogue.tables() {
 		request.Tables = append(request.Tables, python.Table{
 			Names: t.Names, File: t.file, Path: path.Join(workspace.TablesPath, t.Stored), Parquet: t.Parquet, Unclear: t.doubts(),
-			Whole: t.Member == "" && t == s.catalogue.Sources[t.file].Tables[0],
+			Direct: t.Member == "", Sheet: t.Sheet,
 		})
 	}
-	return s.Ask(s.ctx, request)
+	answer, err := s.Ask(s.ctx, request)
+	s.raw = append(s.raw, answer.Raw...)
+	return answer, err
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
+	"regexp"
 	"strings"
 
 	"deskhand/app/core/config"
@@ -37,6 +38,28 @@ func (s *session) locale() report.Locale {
 	return report.Locale{Language: l.Language, DateFormat: l.DateFormat, NumberFormat: l.NumberFormat}
 }
 
+var (
+	aggregate = regexp.MustCompile(`^(?:round\()?(sum|avg|min|max|count|count_star)\((?:\w+\.)?(?:"([^"]+)"|([\pL\pN_]*))\)(?:, \d+\))?$`)
+	// In English and in Portuguese.
+	aggregateWords = map[string][2]string{
+		"sum": {"Total", "Total de"}, "avg": {"Average", "Média de"}, "min": {"Lowest", "Mínimo de"}, "max": {"Highest", "Máximo de"},
+		"count": {"Count of", "Contagem de"}, "count_star": {"Count", "Contagem"},
+	}
+)
+
+// nameAggregates puts words in place of DuckDB's names for columns that the query did not name, such as sum(amount).
+func nameAggregates(columns []table.Column, language string) {
+	for i, column := range columns {
+		if parts := aggregate.FindStringSubmatch(column.Name); parts != nil {
+			word := aggregateWords[parts[1]][0]
+			if language == "pt-BR" {
+				word = aggregateWords[parts[1]][1]
+			}
+			columns[i].Name = strings.TrimSpace(word + " " + strings.ReplaceAll(parts[2]+parts[3], "_", " "))
+		}
+	}
+}
+
 func (s *session) deliver(arguments deliverableArguments) (tool.Result, error) {
 	name, extension := cmp.Or(strings.TrimSpace(arguments.Name), config.Slug(arguments.Title, "deliverable")), "."+string(arguments.Kind)
 	if !strings.EqualFold(path.Ext(name), extension) {
@@ -64,10 +87,13 @@ func (s *session) deliver(arguments deliverableArguments) (tool.Result, error) {
 		Picture: func(name string) ([]byte, error) { return s.Desks.Files().Read(s.Call.Task.ID, name, 0) },
 		Query: func(sql string, rows int) (*table.Result, error) {
 			result, err := s.answer(sql, rows)
-			if err == nil && result.Total <= echoedRows {
+			if err != nil {
+				return nil, err
+			}
+			if nameAggregates(result.Columns, s.locale().Language); result.Total <= echoedRows {
 				echoed = append(echoed, markdown(result))
 			}
-			return result, err
+			return result, nil
 		},
 	})
 	if err == nil {
@@ -77,7 +103,7 @@ func (s *session) deliver(arguments deliverableArguments) (tool.Result, error) {
 		if last := s.catalogue.LastQuery; last != "" && strings.HasPrefix(err.Error(), "sql: Parser Error") {
 			err = fmt.Errorf("sql must be a SELECT statement, not its answer. Call again with this sql: %s", last)
 		}
-		return s.failed("", err)
+		return s.failed(arguments.SQL+" "+arguments.Markdown, "", err)
 	}
 	s.remark(arguments.SQL + " " + arguments.Markdown)
 	said := fmt.Sprintf("Saved %s.", name)

@@ -122,7 +122,10 @@ func (s *session) remark(source string) {
 			name = strings.ToLower(name)
 			return slices.ContainsFunc(words, func(word string) bool { return word == name || strings.HasPrefix(word, name+".") })
 		})
-		if named && len(t.Notes) > 0 {
+		if slices.Contains(s.raw, t.file) {
+			s.Note("Careful: with those options %s was read as it is saved, so titles, totals and codes may have been misread. "+
+				"Its checked table is %s.%s", t.file, t.Names[0], strings.TrimSuffix(" Of that one: "+strings.Join(t.Notes, " "), " Of that one: "))
+		} else if named && len(t.Notes) > 0 {
 			s.Note("About %s: %s", t.Names[0], strings.Join(t.Notes, " "))
 		}
 	}

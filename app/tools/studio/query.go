@@ -74,8 +74,15 @@ func markdown(result *table.Result) string {
 	return table.Markdown(rows)
 }
 
-func (s *session) failed(output string, err error) (tool.Result, error) {
+// failed reports the failure of some code, with what usually lies behind one.
+func (s *session) failed(source, output string, err error) (tool.Result, error) {
 	result := s.Printed(output, err)
+	if s.remark(source); strings.Contains(err.Error(), "__postfix") {
+		s.Note("Put a name in double quotes, not in backticks.")
+	}
+	if strings.Contains(err.Error(), "type View") || strings.Contains(err.Error(), "base table") || strings.Contains(err.Error(), "already exists") {
+		s.Note("A file's table cannot be changed. Make a copy under a new name, with CREATE TABLE … AS.")
+	}
 	if said := err.Error(); strings.Contains(said, "Catalog Error") || strings.Contains(said, "NameError") || strings.Contains(said, "No files found") {
 		s.guide()
 	}
@@ -99,7 +106,7 @@ func (s *session) query(arguments queryArguments) (tool.Result, error) {
 	}
 	result, err := s.answer(arguments.SQL, rows)
 	if err != nil {
-		return s.failed("", err)
+		return s.failed(arguments.SQL, "", err)
 	}
 	if s.remark(arguments.SQL); len(result.Columns) == 0 {
 		s.Keep()
@@ -115,6 +122,11 @@ func (s *session) query(arguments queryArguments) (tool.Result, error) {
 			return tool.Result{}, err
 		}
 		s.Note("Saved all %d rows as %s.", result.Total, name)
+		for _, t := range s.catalogue.tables() {
+			if own := identifier(stem(name)); t.file != name && slices.Contains(t.Names, own) {
+				s.Note("The table %s is still %s. list_data_tables gives the new file's.", own, t.file)
+			}
+		}
 		shown.Files = []file.Content{saved}
 	}
 	return shown, nil
@@ -177,9 +189,12 @@ func (s *session) analyze(arguments analyzeArguments) (tool.Result, error) {
 		err = queryError(answer.Error)
 	}
 	if err != nil {
-		return s.failed(answer.Output, err)
+		return s.failed(code, answer.Output, err)
 	}
 	s.remark(code)
+	for _, name := range answer.Changed {
+		s.Note("The variable %s is now your own. In SQL and deliverables that name is still the file's table: to use yours there, give it a new name.", name)
+	}
 	return s.Printed(answer.Output, nil), nil
 }
 

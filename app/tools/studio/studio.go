@@ -102,6 +102,8 @@ type session struct {
 	*workspace.Desk
 	ctx       context.Context
 	catalogue catalogue
+	// raw is the files that the call read as they are saved.
+	raw []string
 }
 
 func add[A any](s *studio, d tool.Definition[A], run func(*session, A) (tool.Result, error)) error {

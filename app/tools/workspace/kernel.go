@@ -64,7 +64,7 @@ func (k *Desk) Ask(ctx context.Context, request python.Request) (python.Answer, 
 	}
 	if k.state.Kernel != "" && k.state.Kernel != mine.ID {
 		k.state.Kernel = ""
-		k.Note("Python was restarted since your last cell, so its variables are gone. Files and tables are still there.")
+		k.Note("Python was restarted since your last cell, so its variables and what you created in SQL are gone. The files and their tables are still there.")
 	}
 	if k.asked = mine.ID; request.Code != "" {
 		k.Keep()
@@ -75,7 +75,7 @@ func (k *Desk) Ask(ctx context.Context, request python.Request) (python.Answer, 
 	answer, err := mine.Ask(ctx, request)
 	if err != nil && ctx.Err() == nil && k.state.Kernel != "" {
 		k.state.Kernel = ""
-		k.Note("Python's variables were lost with it. Files and tables are still there.")
+		k.Note("Python's variables were lost with it, and what you created in SQL. The files and their tables are still there.")
 	}
 	return answer, err
 }
