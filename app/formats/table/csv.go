@@ -132,6 +132,9 @@ func readPiece(s string, delimiter rune, skipped int) (*grid, error) {
 	g, lines := &grid{ragged: true}, strings.Count(s, "\n")+1
 	g.text.Grow(len(s))
 	g.rows, g.ends = make([]row, 0, min(lines, len(s)/8)), make([]uint32, 0, min(strings.Count(s, string(delimiter))+lines, maxCells))
+	if !strings.Contains(s, `"`) {
+		return g, g.addUnquoted(s, byte(delimiter), skipped) //nolint:gosec // every delimiter is ASCII
+	}
 	for r := newCSV(s, delimiter); ; {
 		start := r.InputOffset()
 		record, err := r.Read()
@@ -152,6 +155,24 @@ func readPiece(s string, delimiter rune, skipped int) (*grid, error) {
 			return nil, err
 		}
 	}
+}
+
+// addUnquoted splits text that has no quotation mark, in half the time that a CSV reader takes.
+func (g *grid) addUnquoted(s string, delimiter byte, line int) error {
+	start := 0
+	for at := range len(s) + 1 {
+		if at < len(s) && s[at] != delimiter && s[at] != '\n' {
+			continue
+		}
+		g.add(s[start:at])
+		if start = at + 1; at == len(s) || s[at] == '\n' {
+			line++
+			if err := g.endRow(line); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 var spaceAfterQuote = regexp.MustCompile(`" +([,;|\t]|\n?$)`)
