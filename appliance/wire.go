@@ -25,6 +25,7 @@ import (
 	"deskhand/app/core/tool"
 	"deskhand/app/core/vault"
 	"deskhand/app/formats/document"
+	"deskhand/app/oversight/signin"
 	"deskhand/app/tools/files"
 	"deskhand/app/tools/httptools"
 	"deskhand/app/tools/human"
@@ -98,6 +99,7 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 	})
 
 	// The features.
+	signin.Register(signin.Services{Base: base, Directory: directory})
 	sandboxConfig.Hidden = string(home)
 	sandbox := container.New(sandboxConfig)
 	texts := &files.Texts{Files: taskFiles, Reader: document.Reader{Programs: sandbox}}

@@ -14,6 +14,6 @@ func httpTools(app core.App) error {
 	return app.Save(keyed("http_tools", "name", text("description"), choice("method", "GET", "POST", "PUT", "PATCH", "DELETE"), text("url"),
 		document("parameters"), document("headers"),
 		choice("action_type", "read", "delegate", "write_internal", "send_external", "publish", "delete", "financial"),
-		&core.RelationField{Name: "teams", CollectionId: teams.Id, MaxSelect: 1000},
+		relation("teams", teams, 1000),
 		choice("classification", "public", "internal", "confidential", "restricted"), text("lookup_url"), whole("timeout_seconds")))
 }

@@ -19,6 +19,10 @@ func members(name string, most int) core.Field {
 	return &core.RelationField{Name: name, CollectionId: "_pb_users_auth_", MaxSelect: most}
 }
 
+func relation(name string, to *core.Collection, most int) core.Field {
+	return &core.RelationField{Name: name, CollectionId: to.Id, MaxSelect: most}
+}
+
 // salt hides a record's content in the audit log's digests.
 func salt() core.Field {
 	return &core.TextField{Name: "salt", Hidden: true, AutogeneratePattern: "[a-z0-9]{26}"}

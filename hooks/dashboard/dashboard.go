@@ -79,7 +79,6 @@ func Register(g Guard) {
 	app.OnRecordCreateRequest().BindFunc(g.edit)
 	app.OnRecordUpdateRequest().BindFunc(g.edit)
 	app.OnRecordDeleteRequest().BindFunc(g.edit)
-	app.OnRecordAuthWithPasswordRequest().BindFunc(newSignIns(g).check)
 	app.OnSettingsUpdateRequest().BindFunc(g.settings)
 	app.OnMailerSend().BindFunc(g.mail)
 }

@@ -12,38 +12,6 @@ import (
 	"deskhand/app/core/people"
 )
 
-// Right is something that a role may do across the site.
-type Right string
-
-// The rights.
-const (
-	Configure       Right = "configure"
-	ManagePeople    Right = "manage_people"
-	ManageEmployees Right = "manage_employees"
-	Oversee         Right = "oversee"
-)
-
-var holders = map[Right][]people.Role{
-	Configure:       {people.Owner, people.Admin},
-	ManagePeople:    {people.Owner, people.Admin, people.PeopleAdmin},
-	ManageEmployees: {people.Owner, people.Admin, people.Operator},
-	Oversee:         {people.Owner, people.Admin, people.Auditor},
-}
-
-// Holds reports whether a member has a right.
-func Holds(m *people.Member, right Right) bool { return m.Is(holders[right]...) }
-
-// Rights lists a member's rights.
-func Rights(m *people.Member) (rights []Right) {
-	for right := range holders {
-		if Holds(m, right) {
-			rights = append(rights, right)
-		}
-	}
-	slices.Sort(rights)
-	return rights
-}
-
 // Scope is the part of a task that decides who sees it.
 type Scope struct {
 	Employee  string `json:"employee_id"`
@@ -61,7 +29,7 @@ func (s *Scope) Audience() []string {
 		audience = append(audience, people.Principal(id))
 	}
 	if s.Team != "" {
-		audience = append(audience, "team/"+s.Team, "manager/"+s.Employee, string(Oversee))
+		audience = append(audience, "team/"+s.Team, "manager/"+s.Employee, string(people.See))
 	}
 	return audience
 }
@@ -78,8 +46,8 @@ func (c Checker) Principals(m *people.Member) []string {
 		return nil
 	}
 	principals := []string{people.Principal(m.ID)}
-	if Holds(m, Oversee) {
-		return append(principals, string(Oversee)) // which is in every audience that a team or a manager is in
+	if c.Directory.Holds(m, people.See) {
+		return append(principals, string(people.See)) // which is in every audience that a team or a manager is in
 	}
 	for _, team := range c.Directory.Teams.All() {
 		if team.Has(m.ID) {
@@ -126,7 +94,7 @@ func exists(e *employee.Employee) bool { return e != nil && !e.Deleted }
 
 // SeesEmployee reports whether a member may know of an employee.
 func (c Checker) SeesEmployee(m *people.Member, e *employee.Employee) bool {
-	return c.Uses(m, e) || exists(e) && e.Team != "" && Holds(m, Oversee)
+	return c.Uses(m, e) || exists(e) && e.Team != "" && c.Directory.Holds(m, people.See)
 }
 
 // Uses reports whether a member may give an employee work.
@@ -141,5 +109,5 @@ func (c Checker) Manages(m *people.Member, e *employee.Employee) bool {
 
 // Hires reports whether a member may hire for a team or, when team is empty, for themselves.
 func (c Checker) Hires(m *people.Member, team string) bool {
-	return Holds(m, ManageEmployees) || m.Present() && c.Directory.Teams.Find(team).MaintainedBy(m.ID)
+	return c.Directory.Holds(m, people.Change) || m.Present() && c.Directory.Teams.Find(team).MaintainedBy(m.ID)
 }

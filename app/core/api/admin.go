@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"deskhand/app/core/access"
 	"deskhand/app/core/authority"
 	"deskhand/app/core/config"
 	"deskhand/app/core/connection"
@@ -70,11 +69,11 @@ type secretValue struct {
 // Register adds the routes.
 func (s Admin) Register(a *API) {
 	admin := func(pattern, summary string) Route {
-		return Route{Pattern: pattern, Summary: summary, Right: access.Configure}
+		return Route{Pattern: pattern, Summary: summary, Right: people.Configure}
 	}
 	Single(a, "/api/site", "the site's settings, stop-all among them", s.Site)
 	Single(a, "/api/floor", "the company's floor", s.Floor)
-	Resource(a, "/api/models", "model connection", s.Models, access.Configure)
+	Resource(a, "/api/models", "model connection", s.Models, people.Configure)
 	Handle(a, admin("GET /api/models/{name}/status", "Ask a connection's server how it is"), s.modelStatus)
 	Handle(a, Route{Pattern: "GET /api/status", Summary: "Tell whether employees can work"}, s.readiness)
 	Handle(a, admin("GET /api/tools", "List every tool"), func(context.Context, *people.Member, *None) (*Body[Page[ToolListing]], error) {

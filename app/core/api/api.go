@@ -18,7 +18,6 @@ import (
 	"github.com/pocketbase/pocketbase/core"
 	"github.com/shopspring/decimal"
 
-	"deskhand/app/core/access"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/people"
 )
@@ -113,7 +112,7 @@ type Route struct {
 	Pattern string
 	Summary string
 	// Right is what the caller must hold. Without one any member may call, and the handler decides what they get.
-	Right access.Right
+	Right people.Right
 	// Public routes need no sign-in, and their handler gets a nil member.
 	Public bool
 	// Upload allows a body with files in it.
@@ -177,7 +176,7 @@ func (a *API) admit(ctx context.Context, route Route, maxBytes int64) error {
 		return fault.New(http.StatusTooManyRequests, "Too many requests. Wait a second and try again.")
 	case member == nil && !route.Public:
 		return errSignIn
-	case route.Right != "" && !access.Holds(member, route.Right):
+	case route.Right != "" && !a.directory.Holds(member, route.Right):
 		return fault.Forbidden("Your role does not allow this.")
 	case e.Request.ContentLength > maxBytes:
 		return fault.TooLarge("body", "can be at most %d MB", maxBytes>>20)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strconv"
 
-	"deskhand/app/core/access"
 	"deskhand/app/core/audit"
 	"deskhand/app/core/people"
 )
@@ -30,7 +29,7 @@ type Text struct {
 // Register adds the routes.
 func (s Audit) Register(a *API) {
 	route := func(pattern, summary string) Route {
-		return Route{Pattern: pattern, Summary: summary, Right: access.Oversee}
+		return Route{Pattern: pattern, Summary: summary, Right: people.Audit}
 	}
 	Handle(a, route("GET /api/audit", "List the audit log, newest first"), func(_ context.Context, _ *people.Member, in *Paging) (*Body[Page[audit.Entry]], error) {
 		entries, err := s.Page(in.After.ID, in.Limit+1)

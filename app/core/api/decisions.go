@@ -154,11 +154,14 @@ func (s Decisions) notices(_ context.Context, m *people.Member, in *Paging) (*Bo
 	notices, err := s.Notices.List(m.ID, in.After.ID, in.Limit+1)
 	views := make([]NoticeView, len(notices))
 	for i, notice := range notices {
+		if views[i].Notice = notice; notice.Task == 0 {
+			continue
+		}
 		t, err := s.Tasks.Get(notice.Task)
 		if err != nil {
 			return nil, err
 		}
-		if views[i].Notice = notice; s.Access.Reads(m, &t.Scope) {
+		if s.Access.Reads(m, &t.Scope) {
 			views[i].Title = t.Title
 		}
 	}

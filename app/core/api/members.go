@@ -23,7 +23,7 @@ type People struct {
 // Me is the caller and what they may do.
 type Me struct {
 	people.Member
-	Rights []access.Right `json:"rights" enum:"configure,manage_people,manage_employees,oversee"`
+	Rights []people.Right `json:"rights" enum:"see,use,change,delete,manage_people,audit,configure"`
 }
 
 // Colleague is what every member may know of another.
@@ -33,7 +33,9 @@ type Colleague struct {
 	Email   string      `json:"email"`
 	Name    string      `json:"name"`
 	Role    people.Role `json:"role" enum:"owner,admin,operator,auditor,people_admin,member"`
+	Roles   []string    `json:"custom_roles"`
 	Active  bool        `json:"active"`
+	Origin  string      `json:"origin" enum:",ldap,scim"`
 }
 
 type newMember struct {
@@ -50,15 +52,17 @@ type passwordChange struct {
 func (p People) Register(a *API) {
 	members := p.Access.Directory.Members
 	Handle(a, Route{Pattern: "GET /api/me", Summary: "Get the caller"}, func(_ context.Context, m *people.Member, _ *None) (*Body[Me], error) {
-		return Answer(Me{Member: *m, Rights: access.Rights(m)}, nil)
+		return Answer(Me{Member: *m, Rights: p.Access.Directory.Rights(m)}, nil)
 	})
 	Handle(a, Route{Pattern: "POST /api/me/password", Summary: "Change the caller's password, which ends all their sign-ins"}, p.changePassword)
 	Handle(a, Route{Pattern: "GET /api/members", Summary: "List the members"},
 		func(_ context.Context, _ *people.Member, in *Names) (*Body[Page[Colleague]], error) {
-			all := mapped(members.All(), func(m *people.Member) Colleague { return Colleague{m.ID, m.Version, m.Email, m.Name, m.Role, m.Active} })
+			all := mapped(members.All(), func(m *people.Member) Colleague {
+				return Colleague{m.ID, m.Version, m.Email, m.Name, m.Role, m.Roles, m.Active, m.Origin}
+			})
 			return Answer(PageByName(all, in, func(c Colleague) string { return c.Email }), nil)
 		})
-	Handle(a, Route{Pattern: "POST /api/members", Summary: "Add a member", Right: access.ManagePeople},
+	Handle(a, Route{Pattern: "POST /api/members", Summary: "Add a member", Right: people.ManagePeople},
 		func(_ context.Context, m *people.Member, in *Body[newMember]) (*Versioned[people.Member], error) {
 			edit, err := people.Adding(m.ID, in.Body.Newcomer, in.Body.Role)
 			if err != nil {
@@ -127,7 +131,7 @@ func (p People) registerTeams(a *API) {
 		func(_ context.Context, _ *people.Member, in *Names) (*Body[Page[*people.Team]], error) {
 			return Answer(PageByName(teams.All(), in, teams.KeyOf), nil)
 		})
-	Handle(a, Route{Pattern: "POST /api/teams", Summary: "Add a team", Right: access.ManagePeople},
+	Handle(a, Route{Pattern: "POST /api/teams", Summary: "Add a team", Right: people.ManagePeople},
 		func(_ context.Context, m *people.Member, in *Body[newTeam]) (*Versioned[people.Team], error) {
 			if strings.TrimSpace(in.Body.Slug+in.Body.Name) == "" {
 				return nil, fault.Invalid("name", "is required")
@@ -156,7 +160,7 @@ func (p People) registerTeams(a *API) {
 func (p People) place(m *people.Member, seat Seat, role string) (*Versioned[people.Team], error) {
 	return versioned(p.Access.Directory.Teams.Save(config.Edit[people.Team]{Actor: m.ID, Key: seat.Slug, Apply: func(t *people.Team) error {
 		switch {
-		case !access.Holds(m, access.ManagePeople) && !t.MaintainedBy(m.ID):
+		case !p.Access.Directory.Holds(m, people.ManagePeople) && !t.MaintainedBy(m.ID):
 			return fault.Forbidden("Only the team's maintainers and those who manage people change a team.")
 		case seat.ID == m.ID && role != "" && !m.Administers() && !t.MaintainedBy(m.ID):
 			return fault.Forbidden("Joining a team opens its work to you, so someone else must add you.")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 
-	"deskhand/app/core/access"
 	"deskhand/app/core/config"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/people"
@@ -34,7 +33,7 @@ type Named struct {
 }
 
 // Resource registers list, get, put and delete for a kind of configuration that is addressed by name.
-func Resource[T any](a *API, path, noun string, set *config.Set[T], right access.Right) {
+func Resource[T any](a *API, path, noun string, set *config.Set[T], right people.Right) {
 	route := func(method, suffix, summary string) Route {
 		return Route{Pattern: method + " " + path + suffix, Summary: summary, Right: right}
 	}
@@ -81,7 +80,7 @@ func Single[T any](a *API, path, noun string, set *config.Set[T]) {
 	Handle(a, Route{Pattern: "GET " + path, Summary: "Get " + noun}, func(context.Context, *people.Member, *None) (*Versioned[T], error) {
 		return versioned(set.Only(), nil)
 	})
-	Handle(a, Route{Pattern: "PUT " + path, Summary: "Change " + noun, Right: access.Configure},
+	Handle(a, Route{Pattern: "PUT " + path, Summary: "Change " + noun, Right: people.Configure},
 		func(_ context.Context, m *people.Member, in *Change[T]) (*Versioned[T], error) {
 			return versioned(set.Save(in.edit(m)))
 		})

@@ -64,6 +64,7 @@ type Base struct {
 type Set[T any] struct {
 	Kind[T]
 	base      Base
+	vetters   []func(Change[T]) error
 	followers []func(Change[T]) error
 	edits     atomic.Int64
 
@@ -82,6 +83,9 @@ type cached[T any] struct {
 // Bind loads a collection and holds its records to the kind's rules from now on.
 func Bind[T any](base Base, kind Kind[T]) (*Set[T], error) {
 	s := &Set[T]{Kind: kind, base: base, byID: map[string]cached[T]{}, byKey: map[string]*T{}}
+	if kind.Check != nil {
+		s.Vet(kind.Check)
+	}
 	records, err := base.DB.App().FindAllRecords(kind.Collection)
 	if err != nil {
 		return nil, err
@@ -96,6 +100,9 @@ func Bind[T any](base Base, kind Kind[T]) (*Set[T], error) {
 	s.bindHooks(base.DB.App())
 	return s, nil
 }
+
+// Vet lets fn refuse any change before it is written, after the kind's own check. It is called while wiring.
+func (s *Set[T]) Vet(fn func(Change[T]) error) { s.vetters = append(s.vetters, fn) }
 
 // Follow runs fn inside the transaction of every change. It is called while wiring.
 func (s *Set[T]) Follow(fn func(Change[T]) error) { s.followers = append(s.followers, fn) }
@@ -116,6 +123,20 @@ func (s *Set[T]) ByKey(key string) *T {
 
 // Find returns the value with this key or this id, or nil.
 func (s *Set[T]) Find(keyOrID string) *T { return cmp.Or(s.ByID(keyOrID), s.ByKey(keyOrID)) }
+
+// IDs turns the keys in a list into ids, and drops repeats. It leaves what it does not know, for a check to refuse.
+func (s *Set[T]) IDs(keysOrIDs []string) (ids []string) {
+	seen := make(map[string]bool, len(keysOrIDs))
+	for _, id := range keysOrIDs {
+		if value := s.Find(id); value != nil {
+			id = MetaOf(value).ID
+		}
+		if !seen[id] {
+			seen[id], ids = true, append(ids, id)
+		}
+	}
+	return ids
+}
 
 // Only returns the value of a single-record collection.
 func (s *Set[T]) Only() *T { return s.ByID(OnlyID) }

@@ -76,8 +76,8 @@ func (s *Set[T]) Commit(c Change[T], write func() (key, salt string, err error))
 			return err
 		}
 	}
-	if s.Check != nil {
-		if err := s.Check(c); err != nil {
+	for _, vet := range s.vetters {
+		if err := vet(c); err != nil {
 			return err
 		}
 	}

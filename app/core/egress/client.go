@@ -42,6 +42,15 @@ func (g *Guard) Client(options Options) *http.Client {
 	}
 }
 
+// Dial opens a TCP connection to a listed host:port, for a protocol other than HTTP.
+func (g *Guard) Dial(ctx context.Context, address string) (net.Conn, error) {
+	host, _ := normal(address)
+	if err := g.Permit(host); err != nil {
+		return nil, err
+	}
+	return g.dial(Options{})(ctx, "tcp", host)
+}
+
 func (g *Guard) dial(options Options) func(ctx context.Context, network, address string) (net.Conn, error) {
 	return func(ctx context.Context, network, address string) (net.Conn, error) {
 		host, _ := normal(address)

@@ -91,6 +91,7 @@ func ParseURL(field, address string) (*url.URL, error) {
 }
 
 // AllowSaved lists the hosts of a connection that an admin is saving: that act is the permission.
+// Each address is a URL, which names its port unless it is http or https.
 func (g *Guard) AllowSaved(tx *store.Tx, actor string, addresses ...string) error {
 	var missing []string
 	for _, address := range addresses {

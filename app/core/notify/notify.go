@@ -26,13 +26,20 @@ const (
 	Done      Kind = "done"
 	Failed    Kind = "failed"
 	Shared    Kind = "shared"
+	// NeedsInput goes to those who watch an employee, where Asked goes to those who can decide.
+	NeedsInput Kind = "needs_input"
+	SignedOff  Kind = "signed_off"
+	Declined   Kind = "declined"
+	// These are about the member, and name no task.
+	HandedOver    Kind = "handed_over"
+	PasswordReset Kind = "password_reset"
 )
 
-// Notice tells one member of something that happened in a task.
+// Notice tells one member of something that happened in a task, or to their account.
 type Notice struct {
 	ID   store.ID  `json:"id"`
-	Kind Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,done,failed,shared"`
-	Task store.ID  `json:"task"`
+	Kind Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,done,failed,shared,needs_input,signed_off,declined,handed_over,password_reset"`
+	Task store.ID  `json:"task,omitzero"`
 	At   time.Time `json:"at"`
 	Read bool      `json:"read"`
 }
@@ -45,14 +52,19 @@ type Notices struct {
 
 // Send tells each member once, as part of the change that it is about.
 func (n Notices) Send(e *task.Edit, kind Kind, members ...string) error {
+	return n.Tell(e.Tx, Notice{Kind: kind, Task: e.ID, At: e.Updated}, members...)
+}
+
+// Tell is Send for a change that is not a task's.
+func (n Notices) Tell(tx *store.Tx, notice Notice, members ...string) error {
 	audience := []string{}
 	for _, member := range slices.Compact(slices.Sorted(slices.Values(members))) {
 		audience = append(audience, people.Principal(member))
-		if err := e.Tx.Exec(`INSERT INTO notices (member, kind, task, at) VALUES (?, ?, ?, ?)`, member, kind, e.ID, e.Updated.UnixMilli()); err != nil {
+		if err := tx.Exec(`INSERT INTO notices (member, kind, task, at) VALUES (?, ?, ?, ?)`, member, notice.Kind, notice.Task, notice.At.UnixMilli()); err != nil {
 			return err
 		}
 	}
-	e.Tx.OnCommit(func() { n.Hub.Publish(live.Event{Kind: "notice", Audience: audience}) })
+	tx.OnCommit(func() { n.Hub.Publish(live.Event{Kind: "notice", Audience: audience}) })
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -50,15 +51,15 @@ func Adding(actor string, n Newcomer, role Role) (config.Edit[Member], error) {
 	}, err
 }
 
-func memberDefaults(m *Member) {
+func (d *Directory) memberDefaults(m *Member) {
 	m.Email = NormalEmail(m.Email)
 	local, _, _ := strings.Cut(m.Email, "@")
 	m.Name = cmp.Or(strings.TrimSpace(m.Name), local)
-	m.Role = cmp.Or(m.Role, Ordinary)
+	m.Role, m.Roles = cmp.Or(m.Role, Ordinary), d.Roles.IDs(m.Roles)
 }
 
 func memberSummary(m *Member) string {
-	return fmt.Sprintf("role=%s active=%t deputy=%s", m.Role, m.Active, m.Deputy)
+	return fmt.Sprintf("role=%s custom_roles=%v active=%t deputy=%s", m.Role, m.Roles, m.Active, m.Deputy)
 }
 
 func (d *Directory) checkMember(c config.Change[Member]) error {
@@ -68,8 +69,8 @@ func (d *Directory) checkMember(c config.Change[Member]) error {
 	if err := d.checkAbsence(c.New); err != nil {
 		return err
 	}
-	if c.Actor != "" {
-		if err := checkRights(d.Members.ByID(c.Actor), c); err != nil {
+	if !IsSystem(c.Actor) {
+		if err := d.checkRights(d.Members.ByID(c.Actor), c); err != nil {
 			return err
 		}
 	}
@@ -99,7 +100,7 @@ func (d *Directory) checkAbsence(m *Member) error {
 }
 
 // checkRights keeps anyone from granting more than they hold, and from acting as another person.
-func checkRights(actor *Member, c config.Change[Member]) error {
+func (d *Directory) checkRights(actor *Member, c config.Change[Member]) error {
 	own := c.Old != nil && actor != nil && actor.ID == c.Old.ID
 	if c.Old != nil && !own && (c.Old.Email != c.New.Email || c.Record.GetString(core.FieldNamePassword) != "") {
 		return fault.Forbidden("Only a member can change their own password or e-mail address.")
@@ -107,17 +108,16 @@ func checkRights(actor *Member, c config.Change[Member]) error {
 	if c.Old != nil && !own && c.Old.Deputy != c.New.Deputy && c.New.Deputy == c.Actor {
 		return fault.Forbidden("You cannot make yourself someone's deputy.")
 	}
-	if own && c.Old.Role == c.New.Role && c.Old.Active == c.New.Active {
+	if c.New.Origin != cmp.Or(c.Old, &Member{}).Origin && (c.New.Origin != "" || !actor.Is(Owner)) {
+		return fault.Forbidden("A directory takes a member in by itself, and only an owner makes one local again.")
+	}
+	if own && c.Old.Role == c.New.Role && slices.Equal(c.Old.Roles, c.New.Roles) && c.Old.Active == c.New.Active {
 		return nil
 	}
-	if !mayGrant(actor, c.New.Role) || c.Old != nil && !mayGrant(actor, c.Old.Role) {
-		return fault.Forbidden("Your role does not let you give or take this one.")
+	if !d.MayManage(actor, c.New) || c.Old != nil && !d.MayManage(actor, c.Old) {
+		return fault.Forbidden("You can give or take only rights that you hold yourself, and only if you manage people.")
 	}
 	return nil
-}
-
-func mayGrant(actor *Member, role Role) bool {
-	return actor.Is(Owner) || actor.Is(Admin) && role != Owner || actor.Is(PeopleAdmin) && (role == Ordinary || role == PeopleAdmin)
 }
 
 // mirrorSuperuser keeps a dashboard account for each active admin, with the same address and password, and for nobody else.

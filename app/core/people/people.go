@@ -1,4 +1,4 @@
-// Package people holds the site's members and teams.
+// Package people holds the site's members, their roles, teams and workspaces.
 package people
 
 import (
@@ -21,16 +21,27 @@ const (
 	Ordinary    Role = "member"
 )
 
+// The company directories. Each is both an origin of members and the actor of its own changes.
+const (
+	LDAP = "ldap"
+	SCIM = "scim"
+)
+
+// IsSystem reports whether a change is made by Deskhand or a directory, whose rights are not a member's.
+func IsSystem(actor string) bool { return actor == "" || actor == LDAP || actor == SCIM }
+
 // Member is a person who signs in.
 type Member struct {
 	config.Meta
-	Email     string `json:"email" maxLength:"255"`
-	Name      string `json:"name" minLength:"1" maxLength:"200"`
-	Role      Role   `json:"role" enum:"owner,admin,operator,auditor,people_admin,member"`
-	Active    bool   `json:"active"`
-	Language  string `json:"language" enum:",en,pt-BR" doc:"Empty means the site's"`
-	Deputy    string `json:"deputy" doc:"Id of the member who may decide in this one's place while they are away"`
-	AwayUntil string `json:"away_until" doc:"The last day away, as YYYY-MM-DD in the site's time zone"`
+	Email     string   `json:"email" maxLength:"255"`
+	Name      string   `json:"name" minLength:"1" maxLength:"200"`
+	Role      Role     `json:"role" enum:"owner,admin,operator,auditor,people_admin,member"`
+	Roles     []string `json:"custom_roles" maxItems:"100" doc:"Ids of the custom roles that add to the role. Slugs are accepted too"`
+	Active    bool     `json:"active"`
+	Origin    string   `json:"origin" enum:",ldap,scim" doc:"The company directory that keeps this member. Empty for a local one"`
+	Language  string   `json:"language" enum:",en,pt-BR" doc:"Empty means the site's"`
+	Deputy    string   `json:"deputy" doc:"Id of the member who may decide in this one's place while they are away"`
+	AwayUntil string   `json:"away_until" doc:"The last day away, as YYYY-MM-DD in the site's time zone"`
 }
 
 // Is reports whether the member is active and has one of the roles. A nil member has none.
@@ -42,17 +53,22 @@ func (m *Member) Present() bool { return m != nil && m.Active }
 // Administers reports whether the member is an active owner or admin.
 func (m *Member) Administers() bool { return m.Is(Owner, Admin) }
 
-// Directory finds members and teams.
+// Directory finds members, roles, teams and workspaces.
 type Directory struct {
-	Members *config.Set[Member]
-	Teams   *config.Set[Team]
+	Members    *config.Set[Member]
+	Roles      *config.Set[CustomRole]
+	Teams      *config.Set[Team]
+	Workspaces *config.Set[Workspace]
 }
 
-// Load binds the members and teams.
+// Load binds the directory.
 func Load(base config.Base) (d *Directory, err error) {
 	d = &Directory{}
+	if d.Roles, err = config.Bind(base, d.roleKind()); err != nil {
+		return nil, err
+	}
 	d.Members, err = config.Bind(base, config.Kind[Member]{
-		Collection: "users", Noun: "member", KeyField: "email", Defaults: memberDefaults, Check: d.checkMember, Summary: memberSummary,
+		Collection: "users", Noun: "member", KeyField: "email", Defaults: d.memberDefaults, Check: d.checkMember, Summary: memberSummary,
 	})
 	if err != nil {
 		return nil, err
@@ -61,6 +77,11 @@ func Load(base config.Base) (d *Directory, err error) {
 	d.Teams, err = config.Bind(base, config.Kind[Team]{
 		Collection: "teams", Noun: "team", KeyField: "slug", Defaults: teamDefaults, Summary: teamSummary,
 	})
+	if err != nil {
+		return nil, err
+	}
+	d.Teams.Follow(d.grantOnlyWorkspace)
+	d.Workspaces, err = config.Bind(base, d.workspaceKind())
 	return d, err
 }
 

@@ -66,8 +66,18 @@ func (v *Vault) Put(actor, name, value string) error {
 	if value = strings.TrimSpace(value); value == "" {
 		return fault.Invalid("value", "is empty")
 	}
-	sealed := v.seal.Seal(nil, nil, []byte(value), []byte(name)) //nolint:gosec // this AEAD makes its own random nonce
-	return v.change(actor, "secret.set", name, `REPLACE INTO secrets (name, sealed, updated) VALUES (?, ?, ?)`, name, sealed, v.now().UnixMilli())
+	return v.change(actor, "secret.set", name, `REPLACE INTO secrets (name, sealed, updated) VALUES (?, ?, ?)`, name, v.Seal(name, value), v.now().UnixMilli())
+}
+
+// Seal encrypts a value that its feature stores itself. Only the same purpose unseals it.
+func (v *Vault) Seal(purpose, value string) []byte {
+	return v.seal.Seal(nil, nil, []byte(value), []byte(purpose)) //nolint:gosec // this AEAD makes its own random nonce
+}
+
+// Unseal undoes Seal.
+func (v *Vault) Unseal(purpose string, sealed []byte) (string, error) {
+	value, err := v.seal.Open(nil, nil, sealed, []byte(purpose))
+	return string(value), err
 }
 
 // Delete removes a secret.
@@ -98,11 +108,11 @@ func (v *Vault) open(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	value, err := v.seal.Open(nil, nil, sealed, []byte(name))
+	value, err := v.Unseal(name, sealed)
 	if err != nil {
 		return "", fault.Conflict("The secret %s is not set. An admin must set it.", name)
 	}
-	return string(value), nil
+	return value, nil
 }
 
 // IsReference reports whether text is exactly one reference to a secret.

@@ -13,7 +13,6 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"deskhand/app/core/access"
 	"deskhand/app/core/api"
 	"deskhand/app/core/authority"
 	"deskhand/app/core/config"
@@ -83,7 +82,7 @@ func Register(services Services) (err error) {
 	})
 	f.Teams.Follow(f.keepTeamsInUse)
 	f.Registry.AddSource(group, f.tools)
-	api.Resource(f.API, "/api/http-tools", "HTTP tool", f.endpoints, access.Configure)
+	api.Resource(f.API, "/api/http-tools", "HTTP tool", f.endpoints, people.Configure)
 	return nil
 }
 

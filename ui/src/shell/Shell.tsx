@@ -99,7 +99,7 @@ export function Shell() {
           )}
           {entry("/employees", t("Employees", "Funcionários"), IconBriefcase)}
           {entry("/tasks", t("Work", "Trabalho"), IconListCheck)}
-          {(can("manage_people") || can("oversee")) && (
+          {(can("manage_people") || can("audit")) && (
             <Text c="dimmed" size="xs" px="sm" mt="lg" mb={4}>
               {t("Admin", "Administração")}
             </Text>
@@ -114,7 +114,7 @@ export function Shell() {
             </>
           )}
           {can("manage_people") && entry("/admin/people", t("People", "Pessoas"), IconUsers)}
-          {can("oversee") && entry("/admin/audit", t("Audit", "Auditoria"), IconHistory)}
+          {can("audit") && entry("/admin/audit", t("Audit", "Auditoria"), IconHistory)}
         </AppShell.Section>
         <Group gap={2} wrap="nowrap">
           {entry("/profile", me.name, IconUserCircle)}

@@ -1,4 +1,5 @@
-package dashboard
+// Package signin holds the ways in.
+package signin
 
 import (
 	"net/http"
@@ -8,6 +9,7 @@ import (
 
 	"deskhand/app/core/api"
 	"deskhand/app/core/audit"
+	"deskhand/app/core/config"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/people"
 	"deskhand/app/core/store"
@@ -20,11 +22,20 @@ const (
 
 // signIns slows down guessing, and audits who signs in.
 type signIns struct {
-	Guard
+	Services
 	guesses *api.Limiter
 }
 
-func newSignIns(g Guard) signIns { return signIns{g, api.NewLimiter(guessEvery, guessBurst)} }
+// Services are what signing in stands on.
+type Services struct {
+	Base      config.Base
+	Directory *people.Directory
+}
+
+// Register binds the feature to the app.
+func Register(services Services) {
+	services.Base.DB.App().OnRecordAuthWithPasswordRequest().BindFunc(signIns{services, api.NewLimiter(guessEvery, guessBurst)}.check)
+}
 
 // check counts by account and address together, so that a stranger cannot lock a member out.
 func (s signIns) check(e *core.RecordAuthWithPasswordRequestEvent) error {
