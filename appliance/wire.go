@@ -25,12 +25,15 @@ import (
 	"deskhand/app/core/tool"
 	"deskhand/app/core/vault"
 	"deskhand/app/formats/document"
+	"deskhand/app/oversight/leavers"
 	"deskhand/app/oversight/signin"
 	"deskhand/app/tools/files"
 	"deskhand/app/tools/httptools"
 	"deskhand/app/tools/human"
 	"deskhand/app/tools/studio"
 	"deskhand/app/tools/workspace"
+	"deskhand/app/work/activity"
+	"deskhand/app/work/signoff"
 	"deskhand/hooks/dashboard"
 	"deskhand/hooks/gate"
 	"deskhand/hooks/runner"
@@ -83,7 +86,7 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 	s.setup = newSetup(db, directory, settings, models)
 	s.setup.register(s.API)
 	api.People{DB: db, Access: checker}.Register(s.API)
-	api.Employees{Access: checker, Models: models, Tools: tools}.Register(s.API)
+	api.Employees{Access: checker, Models: models, Tools: tools, Tasks: tasks, Site: settings, LLM: client}.Register(s.API)
 	taskRoutes := api.Tasks{Access: checker, Tasks: tasks, Files: taskFiles, Inbox: inbox}
 	taskRoutes.Register(s.API)
 	api.Decisions{Inbox: inbox}.Register(s.API)
@@ -100,6 +103,9 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 
 	// The features.
 	signin.Register(signin.Services{Base: base, Directory: directory})
+	activity.Register(s.API, taskRoutes)
+	signoff.Register(s.API, taskRoutes)
+	leavers.Register(s.API, inbox)
 	sandboxConfig.Hidden = string(home)
 	sandbox := container.New(sandboxConfig)
 	texts := &files.Texts{Files: taskFiles, Reader: document.Reader{Programs: sandbox}}

@@ -21,6 +21,10 @@ func configuration(app core.App) error {
 	if err != nil {
 		return err
 	}
+	workspaces, err := app.FindCollectionByNameOrId("workspaces")
+	if err != nil {
+		return err
+	}
 	site := collection("site", choice("language", "en", "pt-BR"), text("timezone"), text("currency"), text("date_format"), text("number_format"),
 		members("approvers", manyMembers), whole("remind_hours"), whole("escalate_hours"), whole("expire_hours"), flag("stopped"))
 	floor := collection("floor", document("rules"), document("always_ask"))
@@ -30,8 +34,9 @@ func configuration(app core.App) error {
 			document("prices"), choice("max_classification", "public", "internal", "confidential", "restricted"), flag("remote"),
 			text("api_key"), choice("tool_calls", "auto", "native", "constrained")),
 		keyed("employees", "slug", text("name"), text("description"), text("instructions"), choice("access", "team"),
-			&core.RelationField{Name: "team", CollectionId: teams.Id, MaxSelect: 1, Required: true}, members("manager", 1),
-			choice("level", "intern", "regular", "senior"), text("role"), document("rules"), document("disabled_groups"), text("model"),
+			relation("team", teams, 1), relation("workspace", workspaces, 1), members("manager", 1),
+			choice("level", "intern", "regular", "senior"), choice("role", "analyst", "accounts_payable", "support", "researcher", "coder", "blank"),
+			document("rules"), document("disabled_groups"), document("starters"), document("sources"), flag("selected_only"), text("model"),
 			flag("shadow"), flag("paused"), flag("deleted")),
 	)
 	if err != nil {

@@ -28,6 +28,8 @@ CREATE TABLE tasks (
 	employee TEXT NOT NULL,
 	requester TEXT NOT NULL,
 	team TEXT NOT NULL,
+	-- Empty for what began as a task; else private, and later perhaps posted.
+	chat TEXT NOT NULL DEFAULT '',
 	dedupe_key TEXT,
 	salt TEXT NOT NULL,
 	entries INTEGER NOT NULL DEFAULT 0,
@@ -38,12 +40,19 @@ CREATE TABLE tasks (
 ) STRICT;
 CREATE INDEX tasks_status ON tasks (status);
 CREATE INDEX tasks_employee ON tasks (employee);
+CREATE INDEX tasks_board ON tasks (employee, status);
+CREATE INDEX tasks_chats ON tasks (requester) WHERE chat != '';
 CREATE INDEX tasks_sending ON tasks (id) WHERE sending;
 CREATE UNIQUE INDEX tasks_dedupe ON tasks (employee, requester, dedupe_key) WHERE dedupe_key IS NOT NULL;
 
 CREATE TABLE task_audience (principal TEXT NOT NULL, task INTEGER NOT NULL, PRIMARY KEY (principal, task)) STRICT, WITHOUT ROWID;
 
 CREATE TABLE journal (task INTEGER NOT NULL, seq INTEGER NOT NULL, entry TEXT NOT NULL, UNIQUE (task, seq)) STRICT;
+
+CREATE TABLE milestones (id INTEGER PRIMARY KEY, employee TEXT NOT NULL, task INTEGER NOT NULL, seq INTEGER NOT NULL) STRICT;
+CREATE INDEX milestones_employee ON milestones (employee);
+
+CREATE TABLE employee_watchers (employee TEXT NOT NULL, member TEXT NOT NULL, PRIMARY KEY (employee, member)) STRICT, WITHOUT ROWID;
 
 CREATE TABLE files (
 	task INTEGER NOT NULL REFERENCES tasks, name TEXT NOT NULL, version INTEGER NOT NULL, size INTEGER NOT NULL,

@@ -177,7 +177,7 @@ func TestTheDashboardObeysTheSameRules(t *testing.T) {
 	assert.Contains(t, dashboard.Do(patch, clerk, json.RawMessage(`{"rules":[{"action_type":"read","mode":"auto","when":"("}]}`)).Body, "rules[0].when")
 	assert.Contains(t, dashboard.Do(patch, clerk, json.RawMessage(`{"rules":[{"action_type":"read","mode":"auto","wen":"x"}]}`)).Body, "no such field")
 	refused(t, 400, dashboard.Do(patch, "/api/settings", Object{"logs": Object{"maxDays": 5}}))
-	refused(t, 400, dashboard.Do(del, "/api/collections/teams/records/"+s.Get("/api/teams").Get("items.0.id").Str, nil))
+	refused(t, 409, dashboard.Do(del, "/api/collections/teams/records/"+s.Get("/api/teams").Get("items.0.id").Str, nil))
 	refused(t, 403, dashboard.Do(patch, owner, Object{"password": "taken over!", "passwordConfirm": "taken over!"}))
 	refused(t, 403, dashboard.Do(patch, "/api/collections/users/records/"+admin.ID, Object{"role": "owner"}))
 	for _, route := range []string{

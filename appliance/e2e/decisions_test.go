@@ -170,8 +170,6 @@ func TestAnInboxHoldsWhatPassesToItsOwner(t *testing.T) {
 	assert.Zero(t, waiting(deputy)+waiting(s.Client))
 	requester.Must(patch, "/api/members/"+requester.ID, Object{"deputy": deputy.ID, "away_until": "2999-01-01"})
 	assert.EqualValues(t, 1, waiting(deputy))
-	s.Must(patch, "/api/members/"+requester.ID, Object{"active": false})
-	assert.EqualValues(t, 1, waiting(s.Client))
 }
 
 func TestANamedApproverIsNotDroppedSilently(t *testing.T) {

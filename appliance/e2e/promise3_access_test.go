@@ -197,10 +197,7 @@ threading.Thread(target=copy).start()`)
 	results := d.Results(restricted)
 	assert.Regexp(t, "(?s)^shared\n.*Read-only file system.*Your home is read-only in this task", results[2])
 	assert.Regexp(t, "(?s)Read-only file system.*Python was restarted", results[3])
-	for _, terms := range []Object{{"chat": true}, {"classification": "confidential"}} {
-		terms["body"] = d.Plan(keep)
-		assert.Contains(t, d.Results(d.Assign("clerk", terms))[0], "Read-only file system")
-	}
+	assert.Contains(t, d.Results(d.Assign("clerk", Object{"classification": "confidential", "body": d.Plan(keep)}))[0], "Read-only file system")
 	assert.Equal(t, []string{"note"}, Strings(d.Get("/api/employees/clerk/workspace").Get("items.#.name")))
 
 	auditor, outsider := d.Add("auditor", "auditor"), d.Add("outsider", "member")

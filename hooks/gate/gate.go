@@ -21,6 +21,7 @@ import (
 	"deskhand/app/core/fault"
 	"deskhand/app/core/file"
 	"deskhand/app/core/notify"
+	"deskhand/app/core/people"
 	"deskhand/app/core/site"
 	"deskhand/app/core/task"
 	"deskhand/app/core/timer"
@@ -51,7 +52,7 @@ type Gate struct {
 
 // Register adds the gate's decisions and timers.
 func Register(g *Gate) {
-	g.Inbox.AddKind(decision.Kind{Name: approval, Choices: []string{task.Approve, task.EditCall, task.Reject, task.Instruct}, Edit: g.checkEdit})
+	g.Inbox.AddKind(decision.Kind{Name: approval, Choices: []string{task.Approve, task.EditCall, task.Reject, task.Instruct}, Reply: task.Approve, Edit: g.checkEdit})
 	g.Inbox.AddKind(decision.Kind{Name: question, Choices: []string{task.Answer, task.Reject}, Reply: task.Answer})
 	g.Inbox.AddKind(decision.Kind{Name: unknownOutcome, Choices: []string{task.Happened, task.NotHappened}, OutlivesStop: true})
 	g.Timers.Handle(retryTimer, g.retry)
@@ -60,18 +61,12 @@ func Register(g *Gate) {
 
 // Hold says why an employee may do nothing just now, or is empty.
 func (g *Gate) Hold(employee string) string {
-	if g.Site.Only().Stopped {
-		return task.StopAll
-	}
-	if g.Access.Employees.ByID(employee).Idle() {
-		return task.Paused
-	}
-	return ""
+	return task.Hold(g.Site.Only(), g.Access.Employees, g.Access.Employees.ByID(employee))
 }
 
-// Admit refuses a task whose requester can no longer give the employee work.
+// Admit refuses a task whose requester can no longer give the employee work. A suspension only makes it wait.
 func (g *Gate) Admit(t *task.Task) error {
-	if !g.Access.Uses(g.Access.Directory.Members.ByID(t.Requester), g.Access.Employees.ByID(t.Employee)) {
+	if !g.Access.May(g.Access.Directory.Members.ByID(t.Requester), people.Use, g.Access.Employees.ByID(t.Employee)) && g.Hold(t.Employee) == "" {
 		return fault.Forbidden("The member who asked for this work no longer has access to the employee.")
 	}
 	return nil

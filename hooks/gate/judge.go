@@ -20,6 +20,9 @@ func (p *passage) proceed(ctx context.Context) error {
 		if instead != nil {
 			return p.journal.Commit(instead)
 		}
+		if p.journal.Task.Chat && p.effect.Action == authority.Sandbox && !p.tool.Looks {
+			return p.journal.Commit(func(e *task.Edit) error { return e.Post(p.Access, "") })
+		}
 		return p.run(ctx, mode)
 	}
 	var mode authority.Mode
@@ -50,7 +53,7 @@ func (p *passage) overtaken(e *task.Edit) bool {
 }
 
 func (p *passage) judge(t *task.Task) (authority.Mode, ruling) {
-	if p.Hold(t.Employee) != "" || p.Admit(t) != nil {
+	if p.Admit(t) != nil || p.Hold(t.Employee) != "" {
 		return "", func(*task.Edit) error { return nil } // the runner sees the same, and makes the task wait or fail
 	}
 	verdict, changes := p.verdict(t), p.effect.Action.Changes()

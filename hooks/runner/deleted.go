@@ -7,7 +7,6 @@ import (
 
 	"deskhand/app/core/config"
 	"deskhand/app/core/employee"
-	"deskhand/app/core/task"
 )
 
 // deletedTimer's key is the employee and whoever deleted it.
@@ -24,10 +23,6 @@ func (r *Runner) followDeletions() {
 	r.Timers.Handle(deletedTimer, func(_ context.Context, key string) error {
 		deleted, actor, _ := strings.Cut(key, " ")
 		open, err := r.Tasks.OpenOf(deleted)
-		for _, id := range open {
-			_, stopErr := r.Tasks.Edit(id, func(e *task.Edit) error { return r.Inbox.Stop(e, actor) })
-			err = errors.Join(err, stopErr)
-		}
-		return err
+		return errors.Join(err, r.Inbox.StopAll(open, actor))
 	})
 }

@@ -11,12 +11,13 @@ import (
 	"deskhand/app/core/connection"
 	"deskhand/app/core/employee"
 	"deskhand/app/core/llm"
+	"deskhand/app/core/people"
 	"deskhand/app/core/site"
 	"deskhand/app/core/store"
 	"deskhand/app/core/task"
 )
 
-// One timer looks after every task that waits for a model, a pause or stop-all, however many there are.
+// One timer looks after every task that waits for a model, a pause, a suspension or stop-all, however many there are.
 const (
 	resumeTimer = "runner.resume"
 	probeEvery  = 3 * time.Second
@@ -26,6 +27,7 @@ func (r *Runner) followHolds() {
 	r.Timers.Handle(resumeTimer, r.resume)
 	r.Site.Follow(func(c config.Change[site.Site]) error { return r.reconsider(c.Tx) })
 	r.Employees.Follow(func(c config.Change[employee.Employee]) error { return r.reconsider(c.Tx) })
+	r.Gate.Access.Directory.Workspaces.Follow(func(c config.Change[people.Workspace]) error { return r.reconsider(c.Tx) })
 	r.Models.Follow(func(c config.Change[connection.Model]) error { return r.reconsider(c.Tx) })
 }
 

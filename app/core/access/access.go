@@ -16,11 +16,15 @@ import (
 type Scope struct {
 	Employee  string `json:"employee_id"`
 	Requester string `json:"requester" doc:"A member's id"`
+	Workspace string `json:"workspace" doc:"The id of the employee's workspace"`
 	// Team is empty for a chat and for a private employee's task.
 	Team   string   `json:"-"`
 	Shared []string `json:"shared_with" doc:"Ids of the members whom the requester shared it with"`
 	label.Label
 }
+
+func teamIn(workspace, team string) string { return "team/" + workspace + "/" + team }
+func adminOf(workspace string) string      { return "workspace/" + workspace }
 
 // Audience lists the principals who see that the task exists.
 func (s *Scope) Audience() []string {
@@ -29,7 +33,7 @@ func (s *Scope) Audience() []string {
 		audience = append(audience, people.Principal(id))
 	}
 	if s.Team != "" {
-		audience = append(audience, "team/"+s.Team, "manager/"+s.Employee, string(people.See))
+		audience = append(audience, teamIn(s.Workspace, s.Team), adminOf(s.Workspace), string(people.See))
 	}
 	return audience
 }
@@ -47,16 +51,17 @@ func (c Checker) Principals(m *people.Member) []string {
 	}
 	principals := []string{people.Principal(m.ID)}
 	if c.Directory.Holds(m, people.See) {
-		return append(principals, string(people.See)) // which is in every audience that a team or a manager is in
+		return append(principals, string(people.See)) // which is in every audience that a team is in
 	}
-	for _, team := range c.Directory.Teams.All() {
-		if team.Has(m.ID) {
-			principals = append(principals, "team/"+team.ID)
+	for _, w := range c.Directory.Workspaces.All() {
+		if w.AdministeredBy(m.ID) {
+			principals = append(principals, adminOf(w.ID))
+			continue
 		}
-	}
-	for _, e := range c.Employees.All() {
-		if e.Manager == m.ID && e.Team != "" {
-			principals = append(principals, "manager/"+e.ID)
+		for _, team := range w.Teams {
+			if c.Directory.Teams.ByID(team).Has(m.ID) {
+				principals = append(principals, teamIn(w.ID, team))
+			}
 		}
 	}
 	return principals
@@ -78,6 +83,16 @@ func (c Checker) Reads(m *people.Member, s *Scope) bool {
 	return c.Sees(m, s) && !slices.ContainsFunc(s.Sources, func(source label.Source) bool { return !c.ReadsSource(m, source.Teams) })
 }
 
+// Readers lists the ids of the members who may read a task now.
+func (c Checker) Readers(s *Scope) (ids []string) {
+	for _, m := range c.Directory.Members.All() {
+		if c.Reads(m, s) {
+			ids = append(ids, m.ID)
+		}
+	}
+	return ids
+}
+
 // ReadsSource reports whether a member may read what is kept for some teams. Admins set up such sources, so they may.
 func (c Checker) ReadsSource(m *people.Member, teams []string) bool {
 	inTeam := func(id string) bool { return c.Directory.Teams.ByID(id).Has(m.ID) }
@@ -87,27 +102,5 @@ func (c Checker) ReadsSource(m *people.Member, teams []string) bool {
 // Steers reports whether a member may write to a task or stop it.
 func (c Checker) Steers(m *people.Member, s *Scope) bool {
 	e := c.Employees.ByID(s.Employee)
-	return c.Reads(m, s) && (c.Uses(m, e) || exists(e) && slices.Contains(s.Shared, m.ID))
-}
-
-func exists(e *employee.Employee) bool { return e != nil && !e.Deleted }
-
-// SeesEmployee reports whether a member may know of an employee.
-func (c Checker) SeesEmployee(m *people.Member, e *employee.Employee) bool {
-	return c.Uses(m, e) || exists(e) && e.Team != "" && c.Directory.Holds(m, people.See)
-}
-
-// Uses reports whether a member may give an employee work.
-func (c Checker) Uses(m *people.Member, e *employee.Employee) bool {
-	return c.Manages(m, e) || m.Present() && exists(e) && c.Directory.Teams.ByID(e.Team).Has(m.ID)
-}
-
-// Manages reports whether a member may change an employee.
-func (c Checker) Manages(m *people.Member, e *employee.Employee) bool {
-	return m.Present() && exists(e) && (e.Manager == m.ID || e.Team != "" && c.Hires(m, e.Team))
-}
-
-// Hires reports whether a member may hire for a team or, when team is empty, for themselves.
-func (c Checker) Hires(m *people.Member, team string) bool {
-	return c.Directory.Holds(m, people.Change) || m.Present() && c.Directory.Teams.Find(team).MaintainedBy(m.ID)
+	return c.Reads(m, s) && (c.May(m, people.Use, e) || e.Exists() && slices.Contains(s.Shared, m.ID))
 }

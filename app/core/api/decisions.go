@@ -108,8 +108,13 @@ func (s Decisions) list(_ context.Context, m *people.Member, in *struct {
 	Paging
 	Status string `query:"status" enum:"open,decided,expired,withdrawn"`
 	Mine   bool   `query:"mine" doc:"Only those that wait for the caller"`
+	OfEmployee
 }) (*Body[DecisionPage], error) {
-	listed, err := s.List(m, decision.Filter{Status: in.Status, Mine: in.Mine, After: in.After.ID, Limit: in.Limit + 1})
+	employee, err := in.id(s.Access, m)
+	if err != nil {
+		return nil, err
+	}
+	listed, err := s.List(m, decision.Filter{Status: in.Status, Mine: in.Mine, Employee: employee, After: in.After.ID, Limit: in.Limit + 1})
 	views := mapped(listed, func(l decision.Listed) DecisionView { return s.view(m, l.Decision, l.Task) })
 	page := PageOf(views, in.Limit, func(v DecisionView) string { return v.ID.String() })
 	return Answer(DecisionPage{Page: page, Groups: s.Groups(m.ID, listed[:len(page.Items)])}, err)

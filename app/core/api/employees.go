@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,7 +12,10 @@ import (
 	"deskhand/app/core/connection"
 	"deskhand/app/core/employee"
 	"deskhand/app/core/fault"
+	"deskhand/app/core/llm"
 	"deskhand/app/core/people"
+	"deskhand/app/core/site"
+	"deskhand/app/core/task"
 	"deskhand/app/core/tool"
 )
 
@@ -20,17 +24,12 @@ type Employees struct {
 	Access access.Checker
 	Models *connection.Models
 	Tools  *tool.Registry
+	Tasks  *task.Tasks
+	Site   *site.Settings
+	LLM    *llm.Client
 }
 
-// Profile is an employee as a member sees it.
-type Profile struct {
-	employee.Employee
-	Status    string `json:"status" enum:"ready,paused"`
-	CanUse    bool   `json:"can_use"`
-	CanManage bool   `json:"can_manage"`
-}
-
-// Slug is the input of a route about one employee.
+// Slug is the input of a route about one employee or team.
 type Slug struct {
 	Slug string `path:"slug"`
 }
@@ -66,13 +65,14 @@ type ToolGroups struct {
 // Register adds the routes.
 func (s Employees) Register(a *API) {
 	Handle(a, Route{Pattern: "GET /api/employees", Summary: "List the employees that the caller can see"}, s.list)
-	Handle(a, Route{Pattern: "POST /api/employees", Summary: "Hire an employee"}, s.hire)
+	s.registerHiring(a)
+	s.Access.Employees.Vet(s.checkNames)
 	Handle(a, Route{Pattern: "DELETE /api/employees/{slug}", Summary: "Delete an employee, stop its tasks and remove its workspace"},
 		func(_ context.Context, m *people.Member, in *struct {
 			Slug
 			Guarded
 		}) (*None, error) {
-			_, err := s.change(m, in.Slug.Slug, in.IfMatch, func(e *employee.Employee) error { e.Deleted = true; return nil })
+			_, err := s.change(m, people.Delete, in.Slug.Slug, in.IfMatch, func(e *employee.Employee) error { e.Deleted = true; return nil })
 			return nil, err
 		})
 	employeePart(a, s, "PATCH", "", "an employee", Patch[employee.Employee].Apply, s.profile)
@@ -90,13 +90,14 @@ type Tagged[T any] struct {
 
 // employeePart registers the reading and the changing of one view of an employee.
 func employeePart[In, View any](a *API, s Employees, method, suffix, noun string,
-	apply func(In, *employee.Employee) error, view func(*people.Member, *employee.Employee) View) {
+	apply func(In, *employee.Employee) error, view func(*people.Member, *employee.Employee) (View, error)) {
 	path := " /api/employees/{slug}" + suffix
 	answer := func(m *people.Member, e *employee.Employee, err error) (*Tagged[View], error) {
 		if err != nil {
 			return nil, err
 		}
-		return &Tagged[View]{ETag: `"` + e.Version + `"`, Body: view(m, e)}, nil
+		body, err := view(m, e)
+		return &Tagged[View]{ETag: `"` + e.Version + `"`, Body: body}, err
 	}
 	Handle(a, Route{Pattern: "GET" + path, Summary: "Get " + noun}, func(_ context.Context, m *people.Member, in *Slug) (*Tagged[View], error) {
 		e, err := VisibleEmployee(s.Access, m, in.Slug)
@@ -107,94 +108,98 @@ func employeePart[In, View any](a *API, s Employees, method, suffix, noun string
 		Guarded
 		Body In
 	}) (*Tagged[View], error) {
-		e, err := s.change(m, in.Slug.Slug, in.IfMatch, func(next *employee.Employee) error { return apply(in.Body, next) })
+		e, err := s.change(m, people.Change, in.Slug.Slug, in.IfMatch, func(next *employee.Employee) error { return apply(in.Body, next) })
 		return answer(m, e, err)
 	})
 }
 
-func (s Employees) change(m *people.Member, slug, ifMatch string, apply func(*employee.Employee) error) (*employee.Employee, error) {
+func (s Employees) change(m *people.Member, right people.Right, slug, ifMatch string, apply func(*employee.Employee) error) (*employee.Employee, error) {
 	e, err := VisibleEmployee(s.Access, m, slug)
 	if err != nil {
 		return nil, err
 	}
-	if !s.Access.Manages(m, e) {
-		return nil, fault.Forbidden("Only those who manage this employee can change it.")
+	if !s.Access.May(m, right, e) {
+		return nil, fault.Forbidden("You do not have the right to %s this employee.", right)
 	}
 	return s.Access.Employees.Save(config.Edit[employee.Employee]{Actor: m.ID, Key: e.Slug, IfMatch: ifMatch, Apply: func(next *employee.Employee) error {
-		before := next.Model
-		if err := apply(next); err != nil {
-			return err
+		manager := next.Manager
+		err := apply(next)
+		if err == nil && (next.Deleted || next.Manager != manager) && !s.Access.May(m, people.Delete, e) {
+			return fault.Forbidden("Deleting an employee, or naming a manager who can, takes the right to delete it.")
 		}
-		return s.checkNames(next, before)
+		return err
 	}})
 }
 
 // VisibleEmployee finds an employee that a member may know of.
 func VisibleEmployee(checker access.Checker, m *people.Member, slug string) (*employee.Employee, error) {
-	if e := checker.Employees.Find(slug); checker.SeesEmployee(m, e) {
+	if e := checker.Employees.Find(slug); checker.Knows(m, e) {
 		return e, nil
 	}
 	return nil, fault.NotFound("employee")
 }
 
-func (s Employees) checkNames(e *employee.Employee, modelBefore string) error {
-	if e.Model != modelBefore && e.Model != "" && s.Models.ByKey(e.Model) == nil {
+// OfEmployee narrows a list to one employee.
+type OfEmployee struct {
+	Employee string `query:"employee" doc:"A slug"`
+}
+
+func (q OfEmployee) id(checker access.Checker, m *people.Member) (string, error) {
+	if q.Employee == "" {
+		return "", nil
+	}
+	e, err := VisibleEmployee(checker, m, q.Employee)
+	if err != nil {
+		return "", err
+	}
+	return e.ID, nil
+}
+
+// checkNames refuses a new name of something that is not there. One that has gone since it was chosen may stay.
+func (s Employees) checkNames(c config.Change[employee.Employee]) error {
+	e, old := c.New, cmp.Or(c.Old, &employee.Employee{})
+	if e.Model != old.Model && e.Model != "" && s.Models.ByKey(e.Model) == nil {
 		return fault.Invalid("model", "is not a model connection")
 	}
 	for i, group := range e.Disabled {
 		if !slices.Contains(s.Tools.Groups(), group) {
-			return fault.Invalid(fmt.Sprintf("disabled[%d]", i), "expected one of %v", s.Tools.Groups())
+			return fault.Invalid(fmt.Sprintf("disabled_groups[%d]", i), "expected one of %v", s.Tools.Groups())
+		}
+	}
+	sources := s.Tools.Sources()
+	for i, id := range e.Sources {
+		if !slices.Contains(old.Sources, id) && !slices.ContainsFunc(sources, func(t *tool.Tool) bool { return t.Source == id && t.OpenTo(e.Team) }) {
+			return fault.Invalid(fmt.Sprintf("sources[%d]", i), "is not a source that is open to this employee")
 		}
 	}
 	return nil
 }
 
-func (s Employees) list(_ context.Context, m *people.Member, in *Names) (*Body[Page[Profile]], error) {
-	var visible []Profile
-	for _, e := range s.Access.Employees.All() {
-		if s.Access.SeesEmployee(m, e) {
-			visible = append(visible, s.profile(m, e))
-		}
+func (s Employees) list(_ context.Context, m *people.Member, in *struct {
+	Names
+	Workspace string `query:"workspace" doc:"A slug or an id"`
+}) (_ *Body[Page[Profile]], err error) {
+	workspace := s.Access.Directory.Workspaces.IDs([]string{in.Workspace})[0]
+	visible := PageByName(slices.DeleteFunc(s.Access.Employees.All(), func(e *employee.Employee) bool {
+		return workspace != "" && e.Workspace != workspace || !s.Access.Knows(m, e)
+	}), &in.Names, func(e *employee.Employee) string { return e.Slug })
+	page := Page[Profile]{Items: make([]Profile, len(visible.Items)), Next: visible.Next}
+	for i := 0; i < len(page.Items) && err == nil; i++ {
+		page.Items[i], err = s.profile(m, visible.Items[i])
 	}
-	return Answer(PageByName(visible, in, func(p Profile) string { return p.Slug }), nil)
+	return Answer(page, err)
 }
 
-func (s Employees) hire(_ context.Context, m *people.Member, in *Body[Patch[employee.Employee]]) (*Body[Profile], error) {
-	var e employee.Employee
-	if err := in.Body.Apply(&e); err != nil {
-		return nil, err
-	}
-	if !s.Access.Hires(m, e.Team) {
-		return nil, fault.Forbidden("Owners, admins and operators hire, and so do a team's maintainers for their team.")
-	}
-	if err := s.checkNames(&e, ""); err != nil {
-		return nil, err
-	}
-	hired, err := s.Access.Employees.Hire(m.ID, e)
-	if err != nil {
-		return nil, err
-	}
-	return Answer(s.profile(m, hired), nil)
-}
-
-func (s Employees) profile(m *people.Member, e *employee.Employee) Profile {
-	profile := Profile{Employee: *e, Status: "ready", CanUse: s.Access.Uses(m, e), CanManage: s.Access.Manages(m, e)}
-	if e.Paused {
-		profile.Status = "paused"
-	}
-	return profile
-}
-
-func authorityOf(_ *people.Member, e *employee.Employee) Authority {
+func authorityOf(_ *people.Member, e *employee.Employee) (Authority, error) {
 	view := Authority{Level: e.Level, Rules: e.Rules, Defaults: map[string]authority.Mode{}}
 	for _, action := range authority.Actions {
 		view.Defaults[string(action)] = e.Level.Default(action)
 	}
-	return view
+	return view, nil
 }
 
-func (s Employees) groups(_ *people.Member, e *employee.Employee) ToolGroups {
-	tools := s.Tools.For(&employee.Employee{Team: e.Team}, nil)
+func (s Employees) groups(_ *people.Member, e *employee.Employee) (ToolGroups, error) {
+	tools := s.Tools.For(&employee.Employee{Team: e.Team, Sources: e.Sources, SelectedOnly: e.SelectedOnly}, nil)
 	return ToolGroups{mapped(s.Tools.Groups(), func(name string) ToolGroup {
 		group := ToolGroup{Name: name, On: !slices.Contains(e.Disabled, name)}
 		for _, t := range s.Tools.All() {
@@ -205,5 +210,5 @@ func (s Employees) groups(_ *people.Member, e *employee.Employee) ToolGroups {
 			}
 		}
 		return group
-	})}
+	})}, nil
 }

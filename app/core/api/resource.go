@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"net/http"
+	"slices"
 
 	"deskhand/app/core/config"
 	"deskhand/app/core/fault"
@@ -34,14 +35,22 @@ type Named struct {
 
 // Resource registers list, get, put and delete for a kind of configuration that is addressed by name.
 func Resource[T any](a *API, path, noun string, set *config.Set[T], right people.Right) {
+	resource(a, path, noun, set, right, right, func(*people.Member, *T) bool { return true })
+}
+
+// resource is Resource with a right each to read and to write. visible is also asked about nil, a value that is not there yet.
+func resource[T any](a *API, path, noun string, set *config.Set[T], read, write people.Right, visible func(*people.Member, *T) bool) {
 	route := func(method, suffix, summary string) Route {
-		return Route{Pattern: method + " " + path + suffix, Summary: summary, Right: right}
+		if method == http.MethodGet {
+			return Route{Pattern: method + " " + path + suffix, Summary: summary, Right: read}
+		}
+		return Route{Pattern: method + " " + path + suffix, Summary: summary, Right: write}
 	}
-	Handle(a, route("GET", "", "List the "+noun+"s"), func(_ context.Context, _ *people.Member, in *Names) (*Body[Page[*T]], error) {
-		return Answer(PageByName(set.All(), in, set.KeyOf), nil)
+	Handle(a, route("GET", "", "List the "+noun+"s"), func(_ context.Context, m *people.Member, in *Names) (*Body[Page[*T]], error) {
+		return Answer(PageByName(slices.DeleteFunc(set.All(), func(value *T) bool { return !visible(m, value) }), in, set.KeyOf), nil)
 	})
-	Handle(a, route("GET", "/{name}", "Get one "+noun), func(_ context.Context, _ *people.Member, in *Named) (*Versioned[T], error) {
-		if value := set.ByKey(in.Name); value != nil {
+	Handle(a, route("GET", "/{name}", "Get one "+noun), func(_ context.Context, m *people.Member, in *Named) (*Versioned[T], error) {
+		if value := set.ByKey(in.Name); value != nil && visible(m, value) {
 			return versioned(value, nil)
 		}
 		return nil, fault.NotFound(noun)
@@ -52,6 +61,9 @@ func Resource[T any](a *API, path, noun string, set *config.Set[T], right people
 		IfNoneMatch string `header:"If-None-Match" doc:"* refuses to change one that exists"`
 		Body        Patch[T]
 	}) (*Versioned[T], error) {
+		if !visible(m, set.ByKey(in.Name)) {
+			return nil, fault.NotFound(noun)
+		}
 		apply := func(value *T) error {
 			if in.IfNoneMatch == "*" && config.MetaOf(value).ID != "" {
 				return &fault.Error{Status: http.StatusPreconditionFailed, Field: "name", Message: "is taken"}
@@ -61,6 +73,9 @@ func Resource[T any](a *API, path, noun string, set *config.Set[T], right people
 		return versioned(set.Save(config.Edit[T]{Actor: m.ID, Key: in.Name, Create: true, IfMatch: in.IfMatch, Apply: apply}))
 	})
 	Handle(a, route("DELETE", "/{name}", "Delete one "+noun), func(_ context.Context, m *people.Member, in *Named) (*None, error) {
+		if !visible(m, set.ByKey(in.Name)) {
+			return nil, fault.NotFound(noun)
+		}
 		return nil, set.Delete(m.ID, in.Name)
 	})
 }

@@ -8,10 +8,12 @@ import (
 
 	"deskhand/app/core/access"
 	"deskhand/app/core/decision"
+	"deskhand/app/core/employee"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/file"
 	"deskhand/app/core/label"
 	"deskhand/app/core/people"
+	"deskhand/app/core/site"
 	"deskhand/app/core/store"
 	"deskhand/app/core/task"
 )
@@ -49,8 +51,9 @@ type newTask struct {
 }
 
 type message struct {
-	Text  string   `json:"text" maxLength:"1000000"`
-	Files []Upload `json:"files,omitempty" maxItems:"500"`
+	Text  string    `json:"text" maxLength:"1000000"`
+	Files []Upload  `json:"files,omitempty" maxItems:"500"`
+	Seen  *store.ID `json:"seen_decision,omitzero" doc:"The open decision that the writer was shown, or 0 for none. A reply never approves another"`
 }
 
 type share struct {
@@ -60,7 +63,7 @@ type share struct {
 // Register adds the routes.
 func (s Tasks) Register(a *API) {
 	Handle(a, Route{Pattern: "POST /api/employees/{slug}/tasks", Summary: "Give an employee a task", Upload: true}, s.create)
-	Handle(a, Route{Pattern: "GET /api/tasks", Summary: "List the tasks that the caller can see, newest first"}, s.list)
+	Handle(a, Route{Pattern: "GET /api/tasks", Summary: "List the tasks that the caller can see, newest first, without chats"}, s.list)
 	Handle(a, Route{Pattern: "GET /api/tasks/{id}", Summary: "Get a task"}, func(_ context.Context, m *people.Member, in *ByID) (*Body[TaskView], error) {
 		t, err := s.seen(m, in.Key.ID)
 		return s.answer(m, t, err)
@@ -68,10 +71,11 @@ func (s Tasks) Register(a *API) {
 	Handle(a, Route{Pattern: "GET /api/tasks/{id}/events", Summary: "Get a task's timeline, oldest first"}, s.events)
 	Handle(a, Route{Pattern: "POST /api/tasks/{id}/messages", Summary: "Reply to a task, or continue one that ended", Upload: true}, s.say)
 	Handle(a, Route{Pattern: "POST /api/tasks/{id}/stop", Summary: "Stop a task"}, func(_ context.Context, m *people.Member, in *ByID) (*Body[TaskView], error) {
-		return s.steer(m, in.Key.ID, func(e *task.Edit) error { return s.Inbox.Stop(e, m.ID) })
+		return s.Steer(m, in.Key.ID, func(e *task.Edit) error { return s.Inbox.Stop(e, m.ID) })
 	})
 	Handle(a, Route{Pattern: "POST /api/tasks/{id}/share", Summary: "Let another member read a task"}, s.share)
 	s.registerFiles(a)
+	s.registerChats(a)
 }
 
 func viewTask(checker access.Checker, m *people.Member, t *task.Task) TaskView {
@@ -113,7 +117,8 @@ func Reading[T any](s Tasks, m *people.Member, id store.ID, read func() (T, erro
 	return value, readErr
 }
 
-func (s Tasks) steer(m *people.Member, id store.ID, fn func(*task.Edit) error) (*Body[TaskView], error) {
+// Steer edits a task for a member who may write to it.
+func (s Tasks) Steer(m *people.Member, id store.ID, fn func(*task.Edit) error) (*Body[TaskView], error) {
 	t, err := s.Tasks.Edit(id, func(e *task.Edit) error {
 		if !s.Access.Sees(m, &e.Scope) {
 			return fault.NotFound("task")
@@ -126,6 +131,12 @@ func (s Tasks) steer(m *people.Member, id store.ID, fn func(*task.Edit) error) (
 	return s.answer(m, t, err)
 }
 
+var refusals = map[string]string{
+	task.Paused:           "%s is paused. Its manager can resume it.",
+	employee.WorkspaceOff: "%s is suspended: digital employees are off in its workspace. An admin can turn them on.",
+	employee.TeamRevoked:  "%s is suspended: its team has no access to the workspace. A workspace admin can grant it.",
+}
+
 func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
 	Slug
 	Body newTask
@@ -135,7 +146,7 @@ func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
 	switch {
 	case err != nil:
 		return nil, err
-	case !s.Access.Uses(m, e):
+	case !s.Access.May(m, people.Use, e):
 		return nil, fault.Forbidden("You can see this employee, but you cannot give it work.")
 	case in.Body.Project != nil && *in.Body.Project != "":
 		return nil, fault.Invalid("project", "there is no such project")
@@ -150,12 +161,13 @@ func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
 	}
 	defer staged.Close()
 	state := task.State{
-		Scope: access.Scope{Employee: e.ID, Requester: m.ID, Team: e.Team, Label: label.Label{Level: in.Body.Level}},
+		Scope: access.Scope{Employee: e.ID, Requester: m.ID, Workspace: e.Workspace, Team: e.Team, Label: label.Label{Level: in.Body.Level}},
 		Terms: in.Body.Terms, Title: cmp.Or(title, task.TitleOf(request)),
 	}
 	t, err := s.Tasks.Create(state, in.Body.DedupeKey, func(edit *task.Edit) error {
-		if s.Access.Employees.ByID(e.ID).Idle() { // only now, so that a repeated dedupe key still finds its task
-			return fault.Conflict("%s is paused. Its manager can resume it.", e.Name)
+		// Only now, so that a repeated dedupe key still finds its task. Under stop-all, work is taken and waits.
+		if refusal, held := refusals[task.Hold(&site.Site{}, s.Access.Employees, s.Access.Employees.ByID(e.ID))]; held {
+			return fault.Conflict(refusal, e.Name)
 		}
 		names, err := staged.Attach(edit, m.ID)
 		edit.Say(m.ID, request, names)
@@ -164,22 +176,30 @@ func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
 	return s.answer(m, t, err)
 }
 
-func (s Tasks) list(_ context.Context, m *people.Member, in *struct {
+// TaskQuery chooses a page of tasks.
+type TaskQuery struct {
 	Paging
-	Status   task.Status `query:"status" enum:"queued,running,waiting_human,waiting_external,waiting_task,done,failed,stopped"`
-	Employee string      `query:"employee" doc:"A slug"`
+	OfEmployee
+}
+
+func (s Tasks) list(_ context.Context, m *people.Member, in *struct {
+	TaskQuery
+	Status []task.Status `query:"status" enum:"queued,running,waiting_human,waiting_external,waiting_task,done,failed,stopped" doc:"One, or several with commas"`
 }) (*Body[Page[TaskView]], error) {
-	filter := task.Filter{Status: in.Status, After: in.After.ID, Limit: in.Limit + 1}
-	if in.Employee != "" {
-		e, err := VisibleEmployee(s.Access, m, in.Employee)
-		if err != nil {
-			return nil, err
-		}
-		filter.Employee = e.ID
+	return s.page(m, &in.TaskQuery, func(f task.Filter) ([]task.Task, error) {
+		f.Statuses = in.Status
+		return s.Tasks.List(s.Access.Principals(m), f)
+	})
+}
+
+func (s Tasks) page(m *people.Member, q *TaskQuery, fetch func(task.Filter) ([]task.Task, error)) (*Body[Page[TaskView]], error) {
+	id, err := q.id(s.Access, m)
+	if err != nil {
+		return nil, err
 	}
-	tasks, err := s.Tasks.List(s.Access.Principals(m), filter)
+	tasks, err := fetch(task.Filter{Employee: id, After: q.After.ID, Limit: q.Limit + 1})
 	views := mapped(tasks, func(t task.Task) TaskView { return viewTask(s.Access, m, &t) })
-	return Answer(PageOf(views, in.Limit, func(v TaskView) string { return v.ID.String() }), err)
+	return Answer(PageOf(views, q.Limit, func(v TaskView) string { return v.ID.String() }), err)
 }
 
 func (s Tasks) events(_ context.Context, m *people.Member, in *struct {
@@ -207,16 +227,12 @@ func (s Tasks) say(_ context.Context, m *people.Member, in *struct {
 		return nil, err
 	}
 	defer staged.Close()
-	return s.steer(m, in.Key.ID, func(e *task.Edit) error {
+	return s.Steer(m, in.Key.ID, func(e *task.Edit) error {
 		names, err := staged.Attach(e, m.ID)
 		if err != nil {
 			return err
 		}
-		taken, err := s.Inbox.Reply(e, m.ID, text, names)
-		if !taken {
-			e.Say(m.ID, text, names)
-		}
-		return err
+		return s.Inbox.Say(e, decision.Reply{Member: m.ID, Text: text, Files: names, Seen: in.Body.Seen})
 	})
 }
 
@@ -224,7 +240,7 @@ func (s Tasks) share(_ context.Context, m *people.Member, in *struct {
 	ByID
 	Body share
 }) (*Body[TaskView], error) {
-	return s.steer(m, in.Key.ID, func(e *task.Edit) error {
+	return s.Steer(m, in.Key.ID, func(e *task.Edit) error {
 		other := s.Access.Directory.Find(in.Body.Member)
 		if e.Requester != m.ID {
 			return fault.Forbidden("Only the member who asked for a task can share it.")

@@ -48,23 +48,22 @@ func (in *Inbox) escalate(e *task.Edit, d *Decision) error {
 		return nil
 	}
 	d.Escalated = true
-	if err := save(e, d); err != nil {
-		return err
-	}
 	if err := e.Audit(audit.Entry{Action: "decision.escalated", Detail: "decision/" + d.ID.String()}); err != nil {
 		return err
 	}
 	return in.tell(e, d, notify.Escalated)
 }
 
-// expire means no. The task stops where it is, so that the same thing can be asked again.
+// expire means no. An unfinished task stops where it is, so that the same thing can be asked again.
 func (in *Inbox) expire(e *task.Edit, d *Decision) error {
 	if err := in.end(e, d, Expired, task.Entry{Choice: Expired}); err != nil {
 		return err
 	}
-	e.End(task.Stopped, "", "")
-	e.Set(task.Stopped, task.Expired, "")
-	e.Await(d.ID)
+	if e.Status != task.Done {
+		e.End(task.Stopped, "", "")
+		e.Set(task.Stopped, task.Expired, "")
+		e.Await(d.ID)
+	}
 	return in.Notices.Send(e, notify.Expired, e.Requester)
 }
 
@@ -73,7 +72,7 @@ func (in *Inbox) AskAgain(e *task.Edit, id store.ID, actor string) error {
 	if e.Reason != task.Expired || e.Decision != id {
 		return fault.Conflict("Only a decision that expired, and whose task has not gone on since, can be asked again.")
 	}
-	d, err := get(e.Tx, id)
+	d, err := Get(e.Tx, id)
 	if err != nil {
 		return err
 	}

@@ -48,7 +48,7 @@ func (in *Inbox) Decide(m *people.Member, id store.ID, answer Answer) (*Decision
 	}
 	verdict.Actor = m.ID
 	t, err = in.Tasks.Edit(d.Task, func(e *task.Edit) (err error) {
-		if d, err = get(e.Tx, id); err != nil {
+		if d, err = Get(e.Tx, id); err != nil {
 			return err
 		}
 		return in.settle(e, d, verdict)
@@ -73,8 +73,8 @@ func (in *Inbox) verdictOf(t *task.Task, d *Decision, answer Answer) (verdict ta
 		return verdict, fault.Invalid("arguments", "are required to approve with edits")
 	case answer.Arguments == nil:
 		return verdict, nil
-	case !approves:
-		return verdict, fault.Invalid("arguments", "go only with an approval")
+	case !approves || kind.Edit == nil:
+		return verdict, fault.Invalid("arguments", "go only with the approval of a call")
 	}
 	arguments, digest, err := kind.Edit(t, d, answer.Arguments)
 	if verdict.Choice = task.Approve; digest != d.Digest {
@@ -116,22 +116,6 @@ func (in *Inbox) settle(e *task.Edit, d *Decision, verdict task.Entry) error {
 		e.Set(task.Queued, "", "")
 	}
 	return in.end(e, d, Closed, verdict)
-}
-
-// Reply takes a message as the answer to a task's open decision, where its kind allows that and the writer has a say.
-func (in *Inbox) Reply(e *task.Edit, member, text string, files []string) (taken bool, err error) {
-	if e.Status != task.WaitingHuman {
-		return false, nil
-	}
-	d, err := get(e.Tx, e.Decision)
-	if err != nil {
-		return false, err
-	}
-	choice, panel := in.kinds[d.Kind].Reply, in.Panel(e.Task, d)
-	if choice == "" || !panel.HasSay(member) {
-		return false, nil
-	}
-	return true, in.settle(e, d, task.Entry{Choice: choice, Actor: member, Text: text, Files: files, Digest: d.Digest})
 }
 
 // Share lets a member read a task, which may give them a decision to make, and tells them.

@@ -5,6 +5,8 @@ package decision
 
 import (
 	"encoding/json"
+	"errors"
+	"slices"
 	"time"
 
 	"deskhand/app/core/access"
@@ -29,10 +31,12 @@ const (
 type Kind struct {
 	Name    string
 	Choices []string
-	// Reply is the choice that a message to the task counts as, if any.
+	// Reply is the choice that a message to the task counts as, if any. Only a clear phrase counts as approve.
 	Reply string
 	// OutlivesStop keeps the decision open when its task is stopped.
 	OutlivesStop bool
+	// Closed is told of a person's verdict, in its transaction.
+	Closed func(*task.Edit, *Decision) error
 	// Edit checks a person's new arguments, and gives them as they would run, with the digest of their effect.
 	Edit func(t *task.Task, d *Decision, arguments []byte) (clean []byte, digest string, err error)
 }
@@ -48,6 +52,7 @@ type Card struct {
 	Reasons   []authority.Reason `json:"reasons,omitempty"`
 	Demand
 	Votes     []task.Vote `json:"votes,omitempty"`
+	Told      []string    `json:"told,omitempty" doc:"Ids of the members who were last asked"`
 	Escalated bool        `json:"escalated,omitzero"`
 	Choice    string      `json:"choice,omitempty"`
 	DecidedBy string      `json:"decided_by,omitempty"`
@@ -66,7 +71,7 @@ type Demand struct {
 type Decision struct {
 	ID     store.ID `json:"id"`
 	Task   store.ID `json:"task"`
-	Kind   string   `json:"kind" doc:"approval, question, unknown_outcome or review"`
+	Kind   string   `json:"kind" doc:"approval, question, unknown_outcome, review or sign_off"`
 	Status string   `json:"status" enum:"open,decided,expired,withdrawn"`
 	Card
 }
@@ -110,9 +115,10 @@ func (in *Inbox) AddKind(kind Kind) { in.kinds[kind.Name] = kind }
 func (in *Inbox) Choices(d *Decision) []string { return in.kinds[d.Kind].Choices }
 
 // Get returns a decision, whoever asks.
-func (in *Inbox) Get(id store.ID) (*Decision, error) { return get(in.DB, id) }
+func (in *Inbox) Get(id store.ID) (*Decision, error) { return Get(in.DB, id) }
 
-func get(q store.Querier, id store.ID) (*Decision, error) {
+// Get reads a decision from the store or a transaction.
+func Get(q store.Querier, id store.ID) (*Decision, error) {
 	d, err := store.One(q, fields, `SELECT `+columns+` FROM decisions d WHERE d.id = ?`, id)
 	if d == nil && err == nil {
 		return nil, fault.NotFound("decision")
@@ -120,15 +126,13 @@ func get(q store.Querier, id store.ID) (*Decision, error) {
 	return d, err
 }
 
-// Ask opens a task's one decision, and makes the task wait unless it was stopped.
+// Ask opens a task's one decision, and makes the task wait unless it has ended.
+// About a task that is done, the decision is an aside: going on with the task, or stopping it, withdraws it.
 func (in *Inbox) Ask(e *task.Edit, kind string, card Card) (err error) {
 	card.Needed = max(card.Needed, 1)
 	card.Created, card.Expires = e.Updated, e.Updated.Add(hours(in.Site.Only().ExpireHours))
 	d := &Decision{Task: e.ID, Kind: kind, Status: Open, Card: card}
 	if d.ID, err = e.Tx.Insert(`INSERT INTO decisions (task, kind, status) VALUES (?, ?, ?)`, e.ID, kind, Open); err != nil {
-		return err
-	}
-	if err := save(e, d); err != nil {
 		return err
 	}
 	e.Await(d.ID)
@@ -144,15 +148,19 @@ func (in *Inbox) Ask(e *task.Edit, kind string, card Card) (err error) {
 	return in.tell(e, d, notify.Asked)
 }
 
-// tell notifies whoever can vote now, and the requester when those are too few.
-func (in *Inbox) tell(e *task.Edit, d *Decision, kind notify.Kind) error {
+// tell notifies whoever can vote now, and the requester when those are too few. It saves the decision.
+func (in *Inbox) tell(e *task.Edit, d *Decision, kind notify.Kind, except ...string) error {
 	panel := in.Panel(e.Task, d)
 	if panel.Short {
 		if err := in.Notices.Send(e, notify.TooFew, e.Requester); err != nil {
 			return err
 		}
 	}
-	return in.Notices.Send(e, kind, panel.Voters()...)
+	d.Told = panel.Voters()
+	if err := save(e, d); err != nil {
+		return err
+	}
+	return in.Notices.Send(e, kind, slices.DeleteFunc(slices.Clone(d.Told), func(id string) bool { return slices.Contains(except, id) })...)
 }
 
 func save(e *task.Edit, d *Decision) error {
@@ -172,16 +180,33 @@ func (in *Inbox) end(e *task.Edit, d *Decision, status string, verdict task.Entr
 			return err
 		}
 	}
+	if closed := in.kinds[d.Kind].Closed; closed != nil && status == Closed {
+		if err := closed(e, d); err != nil {
+			return err
+		}
+	}
 	return save(e, d)
+}
+
+// withdrawAside takes back a request about a finished task, if one is open.
+func (in *Inbox) withdrawAside(e *task.Edit, actor string) error {
+	if e.Status != task.Done || e.Decision == 0 {
+		return nil
+	}
+	d, err := Get(e.Tx, e.Decision)
+	if err != nil {
+		return err
+	}
+	return in.end(e, d, Withdrawn, task.Entry{Choice: Withdrawn, Actor: actor})
 }
 
 // Stop stops a task, and withdraws its open decision unless that must still be answered.
 func (in *Inbox) Stop(e *task.Edit, actor string) error {
 	if e.Status.Ended() {
-		return nil
+		return in.withdrawAside(e, actor)
 	}
 	if e.Decision != 0 {
-		d, err := get(e.Tx, e.Decision)
+		d, err := Get(e.Tx, e.Decision)
 		if err == nil && !in.kinds[d.Kind].OutlivesStop {
 			err = in.end(e, d, Withdrawn, task.Entry{Choice: Withdrawn, Actor: actor})
 		}
@@ -193,10 +218,19 @@ func (in *Inbox) Stop(e *task.Edit, actor string) error {
 	return nil
 }
 
+// StopAll stops several tasks.
+func (in *Inbox) StopAll(ids []store.ID, actor string) (err error) {
+	for _, id := range ids {
+		_, stopErr := in.Tasks.Edit(id, func(e *task.Edit) error { return in.Stop(e, actor) })
+		err = errors.Join(err, stopErr)
+	}
+	return err
+}
+
 // whileOpen acts on a decision as it is now, unless it was closed since it was read.
 func (in *Inbox) whileOpen(stale *Decision, act func(*task.Edit, *Decision) error) error {
 	_, err := in.Tasks.Edit(stale.Task, func(e *task.Edit) error {
-		d, err := get(e.Tx, stale.ID)
+		d, err := Get(e.Tx, stale.ID)
 		if err != nil || d.Status != Open {
 			return err
 		}

@@ -17,9 +17,11 @@ import (
 type Filter struct {
 	Status string
 	// Mine keeps only those that wait for the member.
-	Mine  bool
-	After store.ID
-	Limit int
+	Mine bool
+	// Employee is an id, or empty for any.
+	Employee string
+	After    store.ID
+	Limit    int
 }
 
 // Listed is a decision with its task.
@@ -32,7 +34,8 @@ type Listed struct {
 func (in *Inbox) List(m *people.Member, f Filter) (page []Listed, err error) {
 	principals := store.JSON{To: in.Access.Principals(m)}
 	const seenBy = ` AND d.id < ?1 AND EXISTS (
-		SELECT 1 FROM task_audience a WHERE a.principal IN (SELECT value FROM json_each(?3)) AND a.task = d.task)`
+		SELECT 1 FROM task_audience a WHERE a.principal IN (SELECT value FROM json_each(?3)) AND a.task = d.task)
+		AND (?5 = '' OR (SELECT employee FROM tasks WHERE id = d.task) = ?5)`
 	var narrowing any = f.Status
 	from := `decisions d WHERE d.status = ?2`
 	if f.Mine {
@@ -43,7 +46,7 @@ func (in *Inbox) List(m *people.Member, f Filter) (page []Listed, err error) {
 		from = `decisions d WHERE ?2 = ''`
 	}
 	for below := f.After.Below(); ; {
-		seen, err := store.All(in.DB, fields, `SELECT `+columns+` FROM `+from+seenBy+` ORDER BY d.id DESC LIMIT ?4`, below, narrowing, principals, f.Limit)
+		seen, err := store.All(in.DB, fields, `SELECT `+columns+` FROM `+from+seenBy+` ORDER BY d.id DESC LIMIT ?4`, below, narrowing, principals, f.Limit, f.Employee)
 		if err != nil || len(seen) == 0 {
 			return page, err
 		}
@@ -90,7 +93,7 @@ var amountName = regexp.MustCompile(`(?i)(^|_)(amount|total|price|cost|value|qua
 func (in *Inbox) Groups(member string, page []Listed) (groups []Group) {
 	for _, item := range page {
 		d := item.Decision
-		if d.Status != Open || !slices.Contains(in.Choices(d), task.Approve) {
+		if d.Status != Open || d.Tool == "" || !slices.Contains(in.Choices(d), task.Approve) {
 			continue
 		}
 		if panel := in.Panel(item.Task, d); !panel.CanVote(member) {

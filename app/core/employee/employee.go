@@ -7,7 +7,9 @@ package employee
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"deskhand/app/core/authority"
 	"deskhand/app/core/config"
@@ -22,6 +24,8 @@ const (
 	Team    = "team"
 )
 
+const longestStarter = 500
+
 // Employee is an AI worker.
 type Employee struct {
 	config.Meta
@@ -31,11 +35,15 @@ type Employee struct {
 	Instructions string           `json:"instructions" maxLength:"50000"`
 	Access       string           `json:"access" enum:"private,team" doc:"Fixed at hire. By default team when a team is named, else private"`
 	Team         string           `json:"team" doc:"The team's id; its slug is accepted too. Fixed at hire"`
+	Workspace    string           `json:"workspace" doc:"The workspace's id; its slug is accepted too. Fixed at hire. By default the only one that can be meant"`
 	Manager      string           `json:"manager" doc:"A member's id; the hirer by default"`
 	Level        authority.Level  `json:"level" enum:"intern,regular,senior"`
-	Role         string           `json:"role" maxLength:"100" doc:"The starting role, kept as hiring history"`
+	Role         string           `json:"role" enum:",analyst,accounts_payable,support,researcher,coder,blank" doc:"The starting role, kept as hiring history"`
 	Rules        []authority.Rule `json:"rules" maxItems:"200"`
 	Disabled     []string         `json:"disabled_groups" maxItems:"100" doc:"The tool groups that are off"`
+	Starters     []string         `json:"starters" maxItems:"10" doc:"Requests that are suggested to whoever opens a chat"`
+	Sources      []string         `json:"sources" maxItems:"1000" doc:"Ids from /api/sources. Naming any turns selected_only on"`
+	SelectedOnly bool             `json:"selected_only" doc:"It uses only its sources. Otherwise it uses every one that is open to it, later ones too"`
 	Model        string           `json:"model" maxLength:"64" doc:"The model connection; empty means default. Only admins choose it"`
 	Shadow       bool             `json:"shadow" doc:"Changing calls are recorded and simulated, never run"`
 	Paused       bool             `json:"paused"`
@@ -43,8 +51,8 @@ type Employee struct {
 	Deleted bool `json:"deleted" doc:"Final: its open tasks stop, and its workspace is removed"`
 }
 
-// Idle reports whether the employee may do nothing.
-func (e *Employee) Idle() bool { return e.Paused || e.Deleted }
+// Exists reports whether the employee is there, and not deleted.
+func (e *Employee) Exists() bool { return e != nil && !e.Deleted }
 
 // Roster holds every employee.
 type Roster struct {
@@ -71,15 +79,16 @@ func Load(base config.Base, directory *people.Directory) (r *Roster, err error) 
 	if err != nil {
 		return nil, err
 	}
+	r.keepPlaces()
 	return r, r.loadPrivate()
 }
 
 func (r *Roster) defaults(e *Employee) {
 	e.Name = strings.TrimSpace(e.Name)
 	e.Level = cmp.Or(e.Level, authority.Intern)
-	if team := r.directory.Teams.Find(e.Team); team != nil {
-		e.Team = team.ID
-	}
+	e.SelectedOnly = e.SelectedOnly || len(e.Sources) > 0
+	e.Starters = slices.DeleteFunc(slices.Clone(e.Starters), func(text string) bool { return strings.TrimSpace(text) == "" })
+	r.Place(e)
 	if e.Access == "" && e.Team == "" {
 		e.Access = Private
 	}
@@ -91,10 +100,13 @@ func (r *Roster) check(c config.Change[Employee]) error {
 	if e == nil {
 		return fault.Forbidden("Its tasks name this employee, so its record stays. To delete the employee, turn on its field deleted.")
 	}
+	if c.Old != nil && c.Old.Deleted && e.Deleted && people.IsSystem(c.Actor) {
+		return nil // its team or workspace is being deleted
+	}
 	if c.Old != nil && c.Old.Deleted || c.Old == nil && e.Deleted {
 		return fault.Forbidden("A deleted employee cannot be changed or brought back. Hire a new one.")
 	}
-	old := cmp.Or(c.Old, &Employee{Slug: e.Slug, Access: e.Access, Team: e.Team, Role: e.Role})
+	old := cmp.Or(c.Old, &Employee{Slug: e.Slug, Access: e.Access, Team: e.Team, Workspace: e.Workspace, Role: e.Role})
 	switch {
 	case e.Access == Team && r.directory.Teams.ByID(e.Team) == nil:
 		return fault.Invalid("team", "name one of the site's teams, or choose private access")
@@ -104,12 +116,18 @@ func (r *Roster) check(c config.Change[Employee]) error {
 		return fault.Invalid("access", "is fixed at hire, and a private employee is hired in the web UI")
 	case e.Team != old.Team:
 		return fault.Invalid("team", "is fixed at hire")
+	case e.Workspace != old.Workspace:
+		return fault.Invalid("workspace", "is fixed at hire")
+	case c.Old == nil && r.checkOpening(e) != nil:
+		return r.checkOpening(e)
+	case slices.ContainsFunc(e.Starters, func(text string) bool { return utf8.RuneCountInString(text) > longestStarter }):
+		return fault.Invalid("starters", "each can be at most %d characters long", longestStarter)
 	case e.Slug != old.Slug || c.Old == nil && r.ByKey(e.Slug) != nil:
 		return fault.Invalid("slug", "must be new, and is fixed at hire")
 	case e.Role != old.Role:
 		return fault.Invalid("role", "is fixed at hire")
-	case e.Manager != old.Manager && !r.directory.Members.ByID(e.Manager).Present(), e.Manager == "":
-		return fault.Invalid("manager", "must be an active member")
+	case e.Manager != old.Manager && !r.CanManage(e.Manager, e), e.Manager == "":
+		return fault.Invalid("manager", "must be an active member who is in the team, or may change its employees")
 	case e.Access == Private && e.Manager != cmp.Or(old.Manager, c.Actor):
 		return fault.Invalid("manager", "a private employee stays with whoever hired it")
 	case e.Model != old.Model && !r.directory.Members.ByID(c.Actor).Administers():

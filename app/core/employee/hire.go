@@ -46,20 +46,26 @@ func freeSlug(tx *store.Tx, stem string) (string, error) {
 // Save edits an employee, wherever it is kept.
 func (r *Roster) Save(edit config.Edit[Employee]) (saved *Employee, err error) {
 	err = r.db.Transact(r.db.App(), func(tx *store.Tx) error {
-		row, err := store.One(tx, privateFields, `SELECT employee, salt FROM private_employees WHERE slug = ?`, edit.Key)
-		if err != nil {
-			return err
-		}
-		if row == nil {
-			saved, err = r.SaveIn(tx, edit)
-			return err
-		}
-		if saved, err = edit.On(&row.Employee); err != nil {
-			return err
-		}
-		return r.savePrivate(config.Change[Employee]{Tx: tx, Actor: edit.Actor, Old: &row.Employee, New: saved}, row.salt)
+		saved, err = r.SaveIn(tx, edit)
+		return err
 	})
 	return saved, err
+}
+
+// SaveIn is Save as part of another change.
+func (r *Roster) SaveIn(tx *store.Tx, edit config.Edit[Employee]) (*Employee, error) {
+	row, err := store.One(tx, privateFields, `SELECT employee, salt FROM private_employees WHERE slug = ?`, edit.Key)
+	if err != nil {
+		return nil, err
+	}
+	if row == nil {
+		return r.Set.SaveIn(tx, edit)
+	}
+	saved, err := edit.On(&row.Employee)
+	if err != nil {
+		return nil, err
+	}
+	return saved, r.savePrivate(config.Change[Employee]{Tx: tx, Actor: edit.Actor, Old: &row.Employee, New: saved}, row.salt)
 }
 
 type privateRow struct {

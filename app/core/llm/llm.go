@@ -103,6 +103,7 @@ type Client struct {
 	local, remote *http.Client
 	vault         *vault.Vault
 	known         sync.Map // by connection id and address: *knowledge
+	checkups      sync.Map
 }
 
 // New returns a client whose every connection passes the allow-list.

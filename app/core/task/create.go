@@ -38,8 +38,8 @@ func (s *Tasks) Create(state State, dedupeKey string, begin func(*Edit) error) (
 			}
 		}
 		t = &Task{State: state, Salt: rand.Text()}
-		t.ID, err = tx.Insert(`INSERT INTO tasks (employee, requester, team, dedupe_key, salt) VALUES (?, ?, ?, nullif(?, ''), ?)`,
-			t.Employee, t.Requester, t.Team, dedupeKey, t.Salt)
+		t.ID, err = tx.Insert(`INSERT INTO tasks (employee, requester, team, chat, dedupe_key, salt) VALUES (?, ?, ?, iif(?, 'private', ''), nullif(?, ''), ?)`,
+			t.Employee, t.Requester, t.Team, t.Chat, dedupeKey, t.Salt)
 		if err != nil {
 			return err
 		}

@@ -163,6 +163,9 @@ func (e *Edit) store(entry *Entry) error {
 	if err := e.Tx.Exec(`INSERT INTO journal (task, seq, entry) VALUES (?, ?, ?)`, e.ID, entry.Seq, string(data)); err != nil {
 		return err
 	}
+	if err := e.mark(entry); err != nil {
+		return err
+	}
 	return e.Audit(audit.Entry{
 		Actor: cmp.Or(entry.Actor, e.Employee), Action: "task." + string(entry.Kind), Detail: entry.summary(), Digest: audit.Digest(e.Salt, data),
 	})

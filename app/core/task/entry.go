@@ -15,18 +15,20 @@ type Kind string
 
 // The kinds of entry.
 const (
-	Message    Kind = "message"    // a person wrote
-	Turn       Kind = "turn"       // the model answered or asked for calls
-	Correction Kind = "correction" // the model was told to try its turn again
-	Asked      Kind = "asked"      // a decision opened
-	Decided    Kind = "decided"    // and closed
-	Intent     Kind = "intent"     // a write is about to be sent
-	Unsent     Kind = "unsent"     // a call did not leave, and will be tried again
-	Result     Kind = "result"     // a call is over
-	Compaction Kind = "compaction" // old turns left the model's context
-	Round      Kind = "round"      // a round used all its steps
-	Shared     Kind = "shared"     // the requester shared the task
-	Ended      Kind = "ended"      // the task is done, failed or stopped
+	Message    Kind = "message"     // a person wrote
+	Turn       Kind = "turn"        // the model answered or asked for calls
+	Correction Kind = "correction"  // the model was told to try its turn again
+	Asked      Kind = "asked"       // a decision opened
+	Decided    Kind = "decided"     // and closed
+	AskedAgain Kind = "asked_again" // a reply did not approve
+	Intent     Kind = "intent"      // a write is about to be sent
+	Unsent     Kind = "unsent"      // a call did not leave, and will be tried again
+	Result     Kind = "result"      // a call is over
+	Compaction Kind = "compaction"  // old turns left the model's context
+	Round      Kind = "round"       // a round used all its steps
+	Shared     Kind = "shared"      // the requester shared the task
+	Posted     Kind = "posted"      // the chat became a task
+	Ended      Kind = "ended"       // the task is done, failed or stopped
 )
 
 // Outcome is how a call ended.
@@ -86,12 +88,13 @@ type Vote struct {
 
 // Entry is one event of a task. Which fields it has depends on its kind.
 type Entry struct {
-	Seq   int       `json:"seq" doc:"Place in the journal, from 1"`
-	At    time.Time `json:"at"`
-	Kind  Kind      `json:"kind" enum:"message,turn,correction,asked,decided,intent,unsent,result,compaction,round,shared,ended"`
-	Actor string    `json:"actor,omitempty" doc:"The member's id, when a person did it"`
-	Text  string    `json:"text,omitempty"`
-	Files []string  `json:"files,omitempty"`
+	Seq     int       `json:"seq" doc:"Place in the journal, from 1"`
+	At      time.Time `json:"at"`
+	Kind    Kind      `json:"kind" enum:"message,turn,correction,asked,decided,asked_again,intent,unsent,result,compaction,round,shared,posted,ended"`
+	Actor   string    `json:"actor,omitempty" doc:"The member's id, when a person did it"`
+	Text    string    `json:"text,omitempty"`
+	Files   []string  `json:"files,omitempty"`
+	Readers []string  `json:"readers,omitempty" doc:"Ids of the members who could read a chat once it was posted"`
 
 	Calls []llm.Call `json:"calls,omitempty"`
 	Model string     `json:"model,omitempty" doc:"Empty for a turn that no model made"`

@@ -9,31 +9,38 @@ import (
 
 // Filter chooses a page of tasks, newest first.
 type Filter struct {
-	Status   Status
+	// Statuses is empty for any.
+	Statuses []Status
 	Employee string
 	After    store.ID
 	Limit    int
 }
 
-// List returns the tasks whose audience holds one of the principals.
-func (s *Tasks) List(principals []string, f Filter) ([]Task, error) {
-	// The join starts from whichever side narrows the search; both orders walk an index from the top.
-	from := `task_audience a CROSS JOIN tasks t WHERE a.task < ?2`
-	order := `a.task`
-	if f.Status != "" {
-		from, order = `tasks t CROSS JOIN task_audience a WHERE t.status = ?4 AND t.id < ?2`, `t.id`
-	} else if f.Employee != "" {
-		from, order = `tasks t CROSS JOIN task_audience a WHERE t.employee = ?5 AND t.id < ?2`, `t.id`
+// List returns the tasks whose audience holds one of the principals. Chats are not among them.
+func (s *Tasks) List(principals []string, f Filter) (page []Task, err error) {
+	statuses := slices.Compact(slices.Sorted(slices.Values(f.Statuses)))
+	// The join starts from whichever side narrows the search; each order walks an index from the top.
+	from, order := `tasks t CROSS JOIN task_audience a WHERE t.id < ?2 AND `, `t.id`
+	switch {
+	case len(statuses) > 0 && f.Employee != "":
+		from += `t.employee = ?5 AND t.status = ?4`
+	case len(statuses) > 0:
+		from += `t.status = ?4`
+	case f.Employee != "":
+		from, statuses = from+`t.employee = ?5`, []Status{""}
+	default:
+		from, order, statuses = `task_audience a CROSS JOIN tasks t WHERE a.task < ?2`, `a.task`, []Status{""}
 	}
 	query := `SELECT ` + columns + ` FROM ` + from + ` AND a.principal = ?1 AND a.task = t.id
-		AND ?4 IN ('', t.status) AND ?5 IN ('', t.employee) ORDER BY ` + order + ` DESC LIMIT ?3`
-	var page []Task
+		AND t.chat != 'private' AND ?4 IN ('', t.status) AND ?5 IN ('', t.employee) ORDER BY ` + order + ` DESC LIMIT ?3`
 	for _, principal := range principals {
-		found, err := store.All(s.db, fields, query, principal, f.After.Below(), f.Limit, f.Status, f.Employee)
-		if err != nil {
-			return nil, err
+		for _, status := range statuses {
+			found, err := store.All(s.db, fields, query, principal, f.After.Below(), f.Limit, status, f.Employee)
+			if err != nil {
+				return nil, err
+			}
+			page = append(page, found...)
 		}
-		page = append(page, found...)
 	}
 	slices.SortFunc(page, func(a, b Task) int { return cmp.Compare(b.ID, a.ID) })
 	page = slices.CompactFunc(page, func(a, b Task) bool { return a.ID == b.ID })
@@ -64,6 +71,12 @@ func (s *Tasks) HeldBy(h Held) ([]store.ID, error) {
 // OpenOf lists an employee's tasks that have not ended.
 func (s *Tasks) OpenOf(employee string) ([]store.ID, error) {
 	return store.All(s.db, store.Column[store.ID], `SELECT id FROM tasks WHERE employee = ? AND status NOT IN ('done', 'failed', 'stopped')`, employee)
+}
+
+// OpenFor lists the tasks that have not ended, of any of these requesters.
+func (s *Tasks) OpenFor(requesters []string) ([]store.ID, error) {
+	return store.All(s.db, store.Column[store.ID], `SELECT id FROM tasks
+		WHERE status IN ('queued', 'running', 'waiting_human', 'waiting_external') AND requester IN (SELECT value FROM json_each(?))`, store.JSON{To: requesters})
 }
 
 // AnyWaitFor reports whether some task waits for this reason.

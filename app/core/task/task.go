@@ -9,8 +9,10 @@ import (
 
 	"deskhand/app/core/access"
 	"deskhand/app/core/audit"
+	"deskhand/app/core/employee"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/live"
+	"deskhand/app/core/site"
 	"deskhand/app/core/store"
 )
 
@@ -43,6 +45,19 @@ const (
 	Unreachable = "unreachable"
 	Expired     = "expired"
 )
+
+// Hold says why an employee may do nothing just now, or is empty.
+func Hold(settings *site.Site, roster *employee.Roster, e *employee.Employee) string {
+	switch suspension := roster.Suspension(e); {
+	case settings.Stopped:
+		return StopAll
+	case suspension != "":
+		return suspension
+	case e.Paused || e.Deleted:
+		return Paused
+	}
+	return ""
+}
 
 // The modes of a task.
 const (
@@ -93,6 +108,7 @@ func (u *Usage) Add(more Usage) {
 type State struct {
 	access.Scope
 	Terms
+	FromChat bool      `json:"from_chat,omitzero" doc:"It began as a chat"`
 	Title    string    `json:"title"`
 	Result   string    `json:"result"`
 	Error    string    `json:"error"`
@@ -105,7 +121,7 @@ type State struct {
 type Task struct {
 	ID     store.ID `json:"id"`
 	Status Status   `json:"status" enum:"queued,running,waiting_human,waiting_external,waiting_task,done,failed,stopped"`
-	Reason string   `json:"reason,omitempty" doc:"Why it waits or stopped: a decision's kind, model_down, no_model, paused, stop_all, unreachable or expired"`
+	Reason string   `json:"reason,omitempty" doc:"Why it waits or stopped: a decision's kind, model_down, no_model, paused, stop_all, workspace_off, team_revoked, unreachable or expired"`
 	State
 	Usage   Usage     `json:"usage"`
 	Updated time.Time `json:"updated"`
@@ -128,11 +144,12 @@ func fields(t *Task) []any {
 
 // Tasks stores tasks.
 type Tasks struct {
-	db       *store.Store
-	log      *audit.Log
-	hub      *live.Hub
-	now      func() time.Time
-	watchers []func(*Task)
+	db        *store.Store
+	log       *audit.Log
+	hub       *live.Hub
+	now       func() time.Time
+	watchers  []func(*Task)
+	followers []func(*Edit, *Entry) error
 }
 
 // New returns the site's tasks.

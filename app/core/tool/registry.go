@@ -49,14 +49,19 @@ func (r *Registry) All() []*Tool {
 	return all
 }
 
+// Sources lists the tools that reach a system which can be selected for an employee.
+func (r *Registry) Sources() []*Tool {
+	return slices.DeleteFunc(r.All(), func(t *Tool) bool { return t.Source == "" })
+}
+
 // For lists the tools that work, that are on for an employee, and that everyone who instructed it may use.
 func (r *Registry) For(e *employee.Employee, instructors []string) []*Tool {
 	return slices.DeleteFunc(r.All(), func(t *Tool) bool {
 		barred := func(member string) bool {
 			return !r.access.ReadsSource(r.access.Directory.Members.ByID(member), t.Teams)
 		}
-		return slices.Contains(e.Disabled, t.Group) || t.Problem() != nil ||
-			len(t.Teams) > 0 && (!slices.Contains(t.Teams, e.Team) || slices.ContainsFunc(instructors, barred))
+		return slices.Contains(e.Disabled, t.Group) || t.Problem() != nil || !t.OpenTo(e.Team) ||
+			t.Source != "" && e.SelectedOnly && !slices.Contains(e.Sources, t.Source) || len(t.Teams) > 0 && slices.ContainsFunc(instructors, barred)
 	})
 }
 

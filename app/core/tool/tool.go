@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -57,6 +58,10 @@ type Definition[A any] struct {
 	Action                   authority.Action
 	// Teams, when set, are the only teams whose employees and members may use the tool.
 	Teams []string
+	// Source is the id by which the system behind the tool is selected for an employee.
+	Source string
+	// Looks marks a sandbox tool that only shows what files hold. Any other makes a task of a chat.
+	Looks bool
 	// Ready says why the tool cannot work just now. It is then off for everyone.
 	Ready func() error
 	// Opens is set on a tool that takes a file's name, and tells the files that it is a good first look at.
@@ -81,6 +86,8 @@ type Tool struct {
 	Group  string
 	Action authority.Action
 	Teams  []string
+	Source string
+	Looks  bool
 	Opens  func(name string) bool
 	Cue    *regexp.Regexp
 
@@ -100,7 +107,7 @@ func New[A any](d Definition[A]) (t *Tool, err error) {
 	}
 	t = &Tool{
 		Spec:  llm.Spec{Name: d.Name, Description: d.Description, Parameters: d.Schema, Starts: d.Starts},
-		Group: d.Group, Action: d.Action, Teams: d.Teams, Opens: d.Opens, Cue: d.Cue, ready: d.Ready,
+		Group: d.Group, Action: d.Action, Teams: d.Teams, Source: d.Source, Looks: d.Looks, Opens: d.Opens, Cue: d.Cue, ready: d.Ready,
 	}
 	if t.schema, err = resolve(d.Schema); err != nil {
 		return nil, fault.Invalid("parameters", "is not a usable JSON schema: %v", err)
@@ -160,6 +167,9 @@ func resolve(raw []byte) (*jsonschema.Resolved, error) {
 	}
 	return resolved, err
 }
+
+// OpenTo reports whether a team's employees may use the tool. A private employee has no team.
+func (t *Tool) OpenTo(team string) bool { return len(t.Teams) == 0 || slices.Contains(t.Teams, team) }
 
 // Problem says why the tool is off for everyone, or is nil.
 func (t *Tool) Problem() error {

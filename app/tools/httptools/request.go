@@ -38,7 +38,7 @@ func (f *feature) define(e *Endpoint) (*tool.Tool, error) {
 	}
 	c := caller{feature: f, Endpoint: e, host: egress.HostOf(base)}
 	definition := tool.Definition[json.RawMessage]{
-		Name: e.Name, Description: e.Description, Group: group, Action: e.Action, Teams: e.Teams, Schema: e.Parameters,
+		Name: e.Name, Description: e.Description, Group: group, Action: e.Action, Teams: e.Teams, Source: group + ":" + e.Name, Schema: e.Parameters,
 		Describe: c.describe, Run: c.run,
 	}
 	if e.LookupURL != "" {

@@ -54,10 +54,10 @@ func Register(services Services) (err error) {
 	})
 	return errors.Join(
 		add(s, tool.Definition[struct{}]{
-			Name: "list_data_tables", Description: "List the tables in this task's files, with their columns.", Schema: tool.NoArguments,
+			Name: "list_data_tables", Description: "List the tables in this task's files, with their columns.", Schema: tool.NoArguments, Looks: true,
 		}, (*session).list),
 		add(s, tool.Definition[inspectArguments]{
-			Name: "inspect_data_file", Description: "Show a file's tables, or its text.", Schema: inspectSchema, Opens: table.IsData,
+			Name: "inspect_data_file", Description: "Show a file's tables, or its text.", Schema: inspectSchema, Opens: table.IsData, Looks: true,
 		}, (*session).inspect),
 		add(s, tool.Definition[queryArguments]{
 			Name: "query_data", Description: "Run DuckDB SQL on this task's tables: sales.csv is the table sales. Use it for every sum and count.",

@@ -47,8 +47,7 @@ func (d *Desks) startSpare(employee string, access homeAccess) error {
 		return errors.Join(err, container.RemoveFolder(spare.dir))
 	}
 	d.kernels.add(spare)
-	// An employee that was paused meanwhile keeps no process.
-	d.kernels.drop(func(k *kernel) bool { return k == spare && d.Tasks.Access.Employees.ByID(employee).Idle() })
+	d.kernels.drop(d.isHeld) // it may have been paused meanwhile
 	time.AfterFunc(spareLife, func() { d.kernels.drop(func(k *kernel) bool { return k == spare }) })
 	return nil
 }

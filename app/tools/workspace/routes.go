@@ -81,6 +81,9 @@ func inHome[T any](d *Desks, m *people.Member, in api.Slug, use func(dir string)
 	if err != nil {
 		return nil, err
 	}
+	if !d.Tasks.Access.May(m, people.See, e) {
+		return nil, fault.Forbidden("You do not have the right to see this employee's work.")
+	}
 	return use(d.home(e.ID))
 }
 

@@ -21,6 +21,7 @@ import (
 	"deskhand/app/core/fault"
 	"deskhand/app/core/file"
 	"deskhand/app/core/label"
+	"deskhand/app/core/people"
 	"deskhand/app/core/site"
 	"deskhand/app/core/store"
 	"deskhand/app/core/task"
@@ -70,10 +71,8 @@ func Register(services Services) (*Desks, error) {
 			d.kernels.drop(func(k *kernel) bool { return k.task == t.ID })
 		}
 	})
-	d.Site.Follow(func(c config.Change[site.Site]) error {
-		c.Tx.OnCommit(func() { d.kernels.drop(func(*kernel) bool { return c.New.Stopped }) })
-		return nil
-	})
+	d.Site.Follow(func(c config.Change[site.Site]) error { return d.dropHeld(c.Tx) })
+	d.Tasks.Access.Directory.Workspaces.Follow(func(c config.Change[people.Workspace]) error { return d.dropHeld(c.Tx) })
 	d.Tasks.Access.Employees.Follow(d.follow)
 	d.Timers.Handle(removeTimer, d.remove)
 	d.registerRoutes()
@@ -90,12 +89,20 @@ func (d *Desks) folder(t *task.Task) string {
 	return filepath.Join(d.Dir, t.Employee, "tasks", t.ID.String())
 }
 
+// isHeld reports whether a kernel's employee may do nothing, and so keeps no process.
+func (d *Desks) isHeld(k *kernel) bool {
+	roster := d.Tasks.Access.Employees
+	return task.Hold(d.Site.Only(), roster, roster.ByID(k.employee)) != ""
+}
+
+func (d *Desks) dropHeld(tx *store.Tx) error {
+	tx.OnCommit(func() { d.kernels.drop(d.isHeld) })
+	return nil
+}
+
 func (d *Desks) follow(c config.Change[employee.Employee]) error {
-	if c.New.Idle() {
-		c.Tx.OnCommit(func() { d.kernels.drop(func(k *kernel) bool { return k.employee == c.New.ID }) })
-	}
-	if !c.New.Deleted {
-		return nil
+	if err := d.dropHeld(c.Tx); err != nil || !c.New.Deleted {
+		return err
 	}
 	return d.Timers.Set(c.Tx, removeTimer, c.New.ID, d.Now())
 }
@@ -132,13 +139,13 @@ const (
 	homeAbsent
 )
 
-// accessOf keeps the home from carrying anything between people. Everyone who can use the employee reads it,
+// accessOf keeps the home from carrying anything between people. Everyone who sees the employee's work reads it,
 // so only they may read it through a task, and only a task that all of them may read can write it.
 func (d *Desks) accessOf(t *task.Task, instructors []string) homeAccess {
 	checker := d.Tasks.Access
 	e := checker.Employees.ByID(t.Employee)
 	switch {
-	case slices.ContainsFunc(instructors, func(id string) bool { return !checker.Uses(checker.Directory.Members.ByID(id), e) }):
+	case slices.ContainsFunc(instructors, func(id string) bool { return !checker.May(checker.Directory.Members.ByID(id), people.See, e) }):
 		return homeAbsent
 	case t.Level.Above(label.Internal) || len(t.Sources) > 0 || t.Team != e.Team:
 		return homeReadOnly
