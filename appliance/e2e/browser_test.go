@@ -108,10 +108,19 @@ func (p *page) find(elements, name string) chromedp.CSS {
 func (p *page) click(elements, name string) {
 	p.t.Helper()
 	Until(p.t, func() bool {
-		target := p.find(elements, name)
-		evaluate[bool](p, `window.missed = true;
-			addEventListener("click", (e) => { window.missed &&= !e.target.closest("[data-found]") }, { capture: true, once: true }); true`)
-		p.do("click "+name, chromedp.Click(target))
+		p.find(elements, name)
+		aim := evaluate[[]float64](p, `(() => {
+			window.missed = true;
+			addEventListener("click", (e) => { window.missed &&= !e.target.closest("[data-found]") }, { capture: true, once: true });
+			const target = document.querySelector("[data-found]");
+			target?.scrollIntoViewIfNeeded();
+			const box = target?.getClientRects()[0];
+			return box ? [box.x + box.width / 2, box.y + box.height / 2] : [];
+		})()`)
+		if len(aim) == 0 {
+			return false
+		}
+		p.do("click "+name, chromedp.MouseClickXY(aim[0], aim[1]))
 		missed := evaluate[bool](p, `window.missed === true`)
 		if missed {
 			p.t.Logf("the click on %q missed", name)
@@ -122,7 +131,7 @@ func (p *page) click(elements, name string) {
 
 func (p *page) press(name string) {
 	p.t.Helper()
-	p.click("button, a, [role=option], [role=radiogroup] label, input[type=checkbox]", name)
+	p.click("button, a, [role=option], [role=radio], [role=radiogroup] label, input[type=checkbox]", name)
 }
 
 // told waits for a passing message. They are noted as they appear, since on a busy machine one can come and go between two looks.
@@ -157,7 +166,7 @@ func (p *page) signIn(email string) {
 func (p *page) inspect(name string) {
 	p.t.Helper()
 	Until(p.t, func() bool {
-		return evaluate[bool](p, `!document.querySelector("[aria-busy=true], [data-loading]") &&
+		return evaluate[bool](p, `![...document.querySelectorAll("[aria-busy=true], [data-loading]")].some((e) => e.checkVisibility()) &&
 			document.getAnimations().every((a) => a.playState !== "running" || a.effect.getTiming().iterations === Infinity)`)
 	}, p.text)
 	axe, err := os.ReadFile(filepath.Join(Root(), "ui", "node_modules", "axe-core", "axe.min.js"))

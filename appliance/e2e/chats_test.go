@@ -27,7 +27,7 @@ func TestAChatStaysOffTheBoardUntilItIsAdded(t *testing.T) {
 
 	author.Must(post, first+"/post", Object{"title": "First task"})
 	author.Must(post, first+"/post", Object{"title": "Twice"})
-	assert.Equal(t, []string{"First task"}, Strings(teammate.Get("/api/tasks?employee=clerk&status=done,failed").Get("items.#.title")))
+	assert.Equal(t, []string{"First task"}, Strings(teammate.Get("/api/tasks?employee=clerk&status=failed&status=done").Get("items.#.title")))
 	posted := author.Get(first + "/events").Get(`items.#(kind=="posted")#`).Array()
 	require.Len(t, posted, 1)
 	assert.ElementsMatch(t, []string{s.ID, author.ID, teammate.ID}, Strings(posted[0].Get("readers")))

@@ -70,9 +70,11 @@ func TestTheStoryInABrowser(t *testing.T) {
 
 	p.press("Employees")
 	p.press("Hire an employee")
+	p.press("Next")
+	p.press("Blank")
 	p.fill("Name", "Supplier desk")
 	p.fill("Instructions", "Keep supplier records up to date.")
-	p.inspect("hire")
+	p.press("Next")
 	p.press("Hire")
 	p.fill("What should Supplier desk do?", "Register the supplier's new address from this letter.")
 	p.do("attach", chromedp.SetUploadFiles(chromedp.CSS("input[type=file]"), []string{filepath.Join(Root(), "testdata", "supplier-letter.txt")}))
@@ -179,16 +181,19 @@ func TestEveryScreenInBothLanguagesThemesAndWidths(t *testing.T) {
 	p.signIn(OwnerEmail)
 
 	screens := [][3]string{
-		{"inbox", "Too few people", "Faltam pessoas"}, {"employees", "Keep the books", "Estagiário"}, {"employees/clerk", "Needs a person", "Aguarda"},
+		{"inbox", "Too few people", "Faltam pessoas"}, {"employees", "Keep the books", "Pronto"}, {"employees/clerk", "Needs a person", "Aguarda"},
 		{"tasks", "Needs a person", "Aguarda"}, {"tasks/1", "0 of 2 approvals", "0 de 2"}, {"profile", "Deputy", "Ausente até"},
 		{"admin/models", "This month", "Neste mês"}, {"admin/tools", "Reading scans", "Ler digitalizações"}, {"admin/floor", "Move money", "Movimentar"},
-		{"admin/deliverables", "Accent colour", "Cor de destaque"}, {"admin/site", "Emergency stop", "emergência"}, {"admin/people", "Maintainers", "Mantenedores"}, {"admin/audit", "Person asked", "Pessoa consultada"},
+		{"admin/deliverables", "Accent colour", "Cor de destaque"}, {"admin/site", "Emergency stop", "emergência"},
+		{"admin/people", "approver@", "Ativo"}, {"admin/people?tab=teams", "Maintainers", "Mantenedores"}, {"admin/people?tab=roles", "Built-in", "Papéis padrão"},
+		{"admin/workspaces", "Employees on", "ligados"}, {"hire", "only me", "só eu"}, {"employees/clerk?tab=chats", "Only you", "Só você"},
+		{"employees/clerk?tab=activity", "asked for approval", "pediu aprovação"}, {"admin/audit", "Person asked", "Pessoa consultada"},
 	}
 	tour := func(language int, suffix string) {
 		for _, screen := range screens {
 			p.open("/" + screen[0])
 			p.see(screen[language])
-			p.inspect(strings.ReplaceAll(screen[0], "/", "-") + suffix)
+			p.inspect(strings.NewReplacer("/", "-", "?tab=", "-").Replace(screen[0]) + suffix)
 		}
 	}
 	tour(1, "")

@@ -51,6 +51,23 @@ export const roleName = words({
   owner: ["Owner", "Proprietário"],
 });
 
+export const groupName = words({
+  files: ["The task's files", "Arquivos da tarefa"],
+  ask: ["Asking a person", "Perguntar a uma pessoa"],
+  shell: ["Running programs", "Executar programas"],
+  data: ["Data analysis and deliverables", "Análise de dados e entregas"],
+  http: ["Company systems", "Sistemas da empresa"],
+});
+
+export const startingRoleName = words({
+  analyst: ["Analyst", "Analista"],
+  accounts_payable: ["Accounts payable", "Contas a pagar"],
+  support: ["Support", "Atendimento"],
+  researcher: ["Researcher", "Pesquisador"],
+  coder: ["Coder", "Programador"],
+  blank: ["Blank", "Em branco"],
+});
+
 export const classificationName = words({
   public: ["Public", "Público"],
   internal: ["Internal", "Interno"],
@@ -62,6 +79,13 @@ export const languages = [
   { value: "en", label: "English" },
   { value: "pt-BR", label: "Português (Brasil)" },
 ];
+
+/** Text without case and accents. */
+export const plain = (text: string) =>
+  text
+    .normalize("NFD")
+    .replace(/\p{Mn}/gu, "")
+    .toLowerCase();
 
 /** Makes words of an identifier such as register_address. */
 export function humanise(identifier = "") {

@@ -184,7 +184,7 @@ type TaskQuery struct {
 
 func (s Tasks) list(_ context.Context, m *people.Member, in *struct {
 	TaskQuery
-	Status []task.Status `query:"status" enum:"queued,running,waiting_human,waiting_external,waiting_task,done,failed,stopped" doc:"One, or several with commas"`
+	Status []task.Status `query:"status,explode" enum:"queued,running,waiting_human,waiting_external,waiting_task,done,failed,stopped" doc:"Repeat it for several"`
 }) (*Body[Page[TaskView]], error) {
 	return s.page(m, &in.TaskQuery, func(f task.Filter) ([]task.Task, error) {
 		f.Statuses = in.Status

@@ -56,9 +56,9 @@ export function useLive(task = "0") {
         const change = JSON.parse(next.value.data) as Change;
         after.current = change.sequence;
         if (change.kind !== "draft") {
-          void refresh(change.kind);
-          // Who can decide follows from the members, the teams and the site's approvers.
-          if (["member", "team", "site"].includes(change.kind)) void refresh("decision");
+          // Who may see and decide what, and each employee's status, follow from these.
+          void refresh(["member", "role", "team", "workspace", "site"].includes(change.kind) ? "reset" : change.kind);
+          if (["model", "http_tool"].includes(change.kind)) void refresh("employee");
         } else if (change.text) {
           setDraft({ task, text: change.text });
         } else {

@@ -22,10 +22,27 @@ export const useTeams = () =>
     queryFn: () => everything((after) => must(api.GET("/api/teams", { params: { query: { after } } }))),
   });
 
+export const useRoles = () =>
+  useQuery({
+    queryKey: ["role"],
+    queryFn: () => everything((after) => must(api.GET("/api/roles", { params: { query: { after } } }))),
+  });
+
+export const useWorkspaces = () =>
+  useQuery({
+    queryKey: ["workspace"],
+    queryFn: () => everything((after) => must(api.GET("/api/workspaces", { params: { query: { after } } }))),
+  });
+
+/** No event tells of a model's health, so employees are read again: soon while one waits for its model. */
+export const statusEvery = (employees: Schemas["Profile"][] = []) =>
+  employees.some(({ reason }) => reason?.startsWith("model_")) ? 3000 : 60_000;
+
 export const useEmployees = () =>
   useQuery({
     queryKey: ["employee"],
     queryFn: () => everything((after) => must(api.GET("/api/employees", { params: { query: { after } } }))),
+    refetchInterval: ({ state }) => statusEvery(state.data),
   });
 
 export const useModels = () =>

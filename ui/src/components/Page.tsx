@@ -1,6 +1,7 @@
-import { Box, Button, Group, Modal, Stack, Text, Title } from "@mantine/core";
+import { Box, Button, Group, Modal, Stack, Tabs, Text, Title } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import type { ComponentProps, ReactNode } from "react";
+import { useSearchParams } from "react-router";
 import { t } from "../i18n";
 
 type Heading = { title: string; about?: ReactNode; actions?: ReactNode; children: ReactNode };
@@ -33,6 +34,28 @@ export function Page(heading: Heading) {
 
 export const Section = (heading: Heading) => <Headed order={2} {...heading} />;
 
+/** Tabs that the address remembers. One whose label is false is left out. */
+export function PageTabs({ tabs, children }: { tabs: Record<string, string | false>; children: ReactNode }) {
+  const [query, setQuery] = useSearchParams();
+  const names = Object.keys(tabs).filter((name) => tabs[name]);
+  return (
+    <Tabs
+      value={names.find((name) => name === query.get("tab")) ?? names[0]}
+      onChange={(tab) => setQuery({ tab: tab ?? "" }, { replace: true })}
+      keepMounted={false}
+    >
+      <Tabs.List mb="md">
+        {names.map((name) => (
+          <Tabs.Tab key={name} value={name}>
+            {tabs[name]}
+          </Tabs.Tab>
+        ))}
+      </Tabs.List>
+      {children}
+    </Tabs>
+  );
+}
+
 type FormProps = {
   onSubmit: ComponentProps<"form">["onSubmit"];
   busy: boolean;
@@ -43,7 +66,12 @@ type FormProps = {
 
 export function Form({ onSubmit, busy, submit, beside, children }: FormProps) {
   return (
-    <form onSubmit={onSubmit}>
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit?.(event);
+      }}
+    >
       <Stack gap="sm">
         {children}
         <Group mt={4} gap="xs">

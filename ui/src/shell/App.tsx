@@ -22,7 +22,8 @@ const pages = Object.entries({
   "admin/tools": lazy(() => import("../features/admin/Tools")),
   "admin/deliverables": lazy(() => import("../features/studio/Brand")),
   "admin/floor": lazy(() => import("../features/admin/Floor")),
-  "admin/people": lazy(() => import("../features/admin/People")),
+  "admin/people": lazy(() => import("../features/organisation/People")),
+  "admin/workspaces": lazy(() => import("../features/organisation/Workspaces")),
   "admin/site": lazy(() => import("../features/admin/Site")),
   "admin/audit": lazy(() => import("../features/admin/Audit")),
 });

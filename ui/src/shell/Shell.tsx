@@ -6,7 +6,6 @@ import {
   Burger,
   Group,
   NavLink,
-  ScrollArea,
   Text,
   useComputedColorScheme,
   useMantineColorScheme,
@@ -15,6 +14,7 @@ import { useDisclosure, useHotkeys } from "@mantine/hooks";
 import {
   IconAdjustments,
   IconBriefcase,
+  IconBuilding,
   IconCpu,
   IconHistory,
   IconInbox,
@@ -33,7 +33,8 @@ import { Suspense, type ReactNode } from "react";
 import { NavLink as Link, Outlet, useMatch, useNavigate } from "react-router";
 import { pocketbase } from "../api/client";
 import { Draft, useLive } from "../api/live";
-import { useSession } from "../api/session";
+import { useSession, useTeams, useWorkspaces } from "../api/session";
+import { RecentChats } from "../features/chats/RecentChats";
 import { useMyDecisions } from "../features/inbox/queries";
 import { t } from "../i18n";
 import { Banners } from "./Banners";
@@ -45,6 +46,8 @@ export function Shell() {
   const waiting = useMyDecisions().data?.pages[0];
   const { setColorScheme } = useMantineColorScheme();
   const dark = useComputedColorScheme() === "dark";
+  const maintains = useTeams().data?.some(({ maintainers }) => maintainers.includes(me.id));
+  const runs = useWorkspaces().data?.some(({ admins }) => admins.includes(me.id));
   const navigate = useNavigate();
   useHotkeys(
     ["/inbox", "/employees", "/tasks"].map((to, i) => [`alt+${i + 1}`, () => void navigate(to)]),
@@ -85,7 +88,7 @@ export function Shell() {
         <Box p="sm" visibleFrom="sm">
           {brand}
         </Box>
-        <AppShell.Section grow component={ScrollArea}>
+        <AppShell.Section grow style={{ overflowY: "auto" }}>
           {entry(
             "/inbox",
             t("Inbox", "Caixa de entrada"),
@@ -99,7 +102,7 @@ export function Shell() {
           )}
           {entry("/employees", t("Employees", "Funcionários"), IconBriefcase)}
           {entry("/tasks", t("Work", "Trabalho"), IconListCheck)}
-          {(can("manage_people") || can("audit")) && (
+          {(can("manage_people") || can("audit") || maintains || runs) && (
             <Text c="dimmed" size="xs" px="sm" mt="lg" mb={4}>
               {t("Admin", "Administração")}
             </Text>
@@ -113,8 +116,10 @@ export function Shell() {
               {entry("/admin/site", t("Site", "Instalação"), IconAdjustments)}
             </>
           )}
-          {can("manage_people") && entry("/admin/people", t("People", "Pessoas"), IconUsers)}
+          {(can("manage_people") || maintains) && entry("/admin/people", t("People", "Pessoas"), IconUsers)}
+          {(can("configure") || runs) && entry("/admin/workspaces", t("Workspaces", "Espaços"), IconBuilding)}
           {can("audit") && entry("/admin/audit", t("Audit", "Auditoria"), IconHistory)}
+          <RecentChats onPick={menu.close} />
         </AppShell.Section>
         <Group gap={2} wrap="nowrap">
           {entry("/profile", me.name, IconUserCircle)}

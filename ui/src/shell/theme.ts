@@ -10,6 +10,7 @@ export const theme = createTheme({
     sizes: { h1: { fontSize: "1.25rem" }, h2: { fontSize: "0.95rem" }, h3: { fontSize: "0.95rem" } },
   },
   components: {
+    Menu: { defaultProps: { withInitialFocusPlaceholder: false } },
     Text: { defaultProps: { size: "sm" } },
     Anchor: { defaultProps: { size: "sm" } },
     Badge: { defaultProps: { variant: "light", tt: "none", fw: 500 }, styles: { root: { flexShrink: 0 } } },

@@ -8,6 +8,8 @@ import { kindName } from "../tasks/journal";
 
 const thingName = words({
   member: ["Member", "Membro"],
+  role: ["Role", "Papel"],
+  workspace: ["Workspace", "Espaço"],
   team: ["Team", "Equipe"],
   employee: ["Employee", "Funcionário"],
   model: ["Model", "Modelo"],
@@ -28,6 +30,7 @@ const actName = words({
   set: ["set", "definição"],
   saved: ["saved", "gravação"],
   signed_in: ["signed in", "entrada"],
+  approval_requested: ["Approval requested", "Aprovação pedida"],
   voted: ["vote", "voto"],
   escalated: ["escalated", "escalada"],
   asked_again: ["asked again", "novo pedido"],
@@ -35,7 +38,7 @@ const actName = words({
 
 function describe(action: string) {
   const [thing, act] = action.split(".");
-  return thing === "task" ? kindName(act) : `${thingName(thing)}: ${actName(act)}`;
+  return thing === "task" ? actName(kindName(act)) : `${thingName(thing)}: ${actName(act)}`;
 }
 
 export default function Audit() {

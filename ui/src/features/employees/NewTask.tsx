@@ -24,7 +24,6 @@ export function NewTask({ employee }: { employee: Schemas["Profile"] }) {
       priority: "normal",
       classification: "internal",
       review: false,
-      chat: false,
       limits: { actions: 100, minutes: 60, cost: "2" },
     },
   });
@@ -42,6 +41,7 @@ export function NewTask({ employee }: { employee: Schemas["Profile"] }) {
       label={t(`What should ${employee.name} do?`, `O que ${employee.name} deve fazer?`)}
       submit={t("Assign", "Atribuir")}
       send={send}
+      starters={employee.starters}
       beside={
         <Button size="xs" variant="subtle" onClick={toggle} aria-expanded={open}>
           {t("Options", "Opções")}
@@ -83,10 +83,6 @@ export function NewTask({ employee }: { employee: Schemas["Profile"] }) {
           <Checkbox
             label={t("I will review the result", "Vou revisar o resultado")}
             {...form.getInputProps("review", { type: "checkbox" })}
-          />
-          <Checkbox
-            label={t("A chat that only I see", "Uma conversa que só eu vejo")}
-            {...form.getInputProps("chat", { type: "checkbox" })}
           />
         </SimpleGrid>
       )}

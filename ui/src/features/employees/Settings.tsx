@@ -1,26 +1,20 @@
-import { Checkbox, Select, Stack } from "@mantine/core";
+import { Button, Checkbox, Input, Select, Stack, Text, Textarea } from "@mantine/core";
 import { useForm } from "@mantine/form";
+import { useDisclosure } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
-import { useNavigate } from "react-router";
 import { api, ifMatch, must, useChange, type Schemas } from "../../api/client";
 import { choices, useMembers, useModels, useSession } from "../../api/session";
-import { Delete } from "../../components/Buttons";
 import { Loaded } from "../../components/Loaded";
 import { Form } from "../../components/Page";
-import { t, words } from "../../i18n";
-import { toolName } from "../../words";
+import { t } from "../../i18n";
+import { groupName, startingRoleName, toolName } from "../../words";
+import { Dismissal } from "./Dismissal";
 import { Persona } from "./Persona";
-
-const groupName = words({
-  files: ["The task's files", "Arquivos da tarefa"],
-  ask: ["Asking a person", "Perguntar a uma pessoa"],
-  shell: ["Running programs", "Executar programas"],
-  data: ["Data analysis and deliverables", "Análise de dados e entregas"],
-  http: ["Company systems", "Sistemas da empresa"],
-});
+import { Sources } from "./Sources";
 
 export function Settings({ employee }: { employee: Schemas["Profile"] }) {
   const { slug, version, name, description, instructions, level, manager, model, shadow, disabled_groups } = employee;
+  const { starters, sources, selected_only } = employee;
   const { can } = useSession();
   const members = choices(useMembers().data);
   const groups = useQuery({
@@ -28,7 +22,19 @@ export function Settings({ employee }: { employee: Schemas["Profile"] }) {
     queryFn: () => must(api.GET("/api/employees/{slug}/platform-tools", { params: { path: { slug } } })),
   });
   const form = useForm({
-    initialValues: { name, description, instructions, level, manager, model, shadow, disabled_groups },
+    initialValues: {
+      name,
+      description,
+      instructions,
+      level,
+      manager,
+      model,
+      shadow,
+      disabled_groups,
+      starters,
+      sources,
+      selected_only,
+    },
   });
   const save = useChange(
     () =>
@@ -37,62 +43,82 @@ export function Settings({ employee }: { employee: Schemas["Profile"] }) {
       ),
     { form, saved: true },
   );
-  const navigate = useNavigate();
-  const remove = useChange(() => must(api.DELETE("/api/employees/{slug}", { params: { path: { slug } } })), {
-    done: () => navigate("/employees"),
-  });
-  const deletion = (
-    <Delete
-      onConfirm={() => remove.mutate()}
-      warning={t(
-        "Its open tasks stop and its files are removed. This is final.",
-        "As tarefas abertas param e os arquivos dele são removidos. Não há volta.",
-      )}
-    />
+  const [deleting, dismissal] = useDisclosure();
+  const deletion = employee.can_delete && (
+    <Button ml="auto" color="red" variant="subtle" onClick={dismissal.open}>
+      {t("Delete", "Excluir")}
+    </Button>
   );
   const off = form.values.disabled_groups;
   return (
-    <Form onSubmit={form.onSubmit(() => save.mutate())} busy={save.isPending} beside={deletion}>
-      <Persona input={form.getInputProps} />
-      {employee.team && (
-        <Select label={t("Manager", "Gestor")} searchable data={members} {...form.getInputProps("manager")} />
-      )}
-      {can("configure") && (
-        <ModelPicker value={form.values.model} onChange={(next) => form.setFieldValue("model", next)} />
-      )}
-      <Loaded query={groups}>
-        {(list) => (
-          <Stack gap="sm" my="xs">
-            {list.groups.map((group) => (
-              <Checkbox
-                key={group.name}
-                label={groupName(group.name)}
-                description={
-                  group.problem
-                    ? `${t("Off for everyone:", "Desligado para todos:")} ${group.problem}`
-                    : group.tools.map((tool) => toolName(tool)).join(", ") || t("No tools yet", "Ainda sem ferramentas")
-                }
-                checked={!off.includes(group.name)}
-                onChange={(event) =>
-                  form.setFieldValue(
-                    "disabled_groups",
-                    event.currentTarget.checked ? off.filter((other) => other !== group.name) : [...off, group.name],
-                  )
-                }
-              />
-            ))}
-          </Stack>
+    <>
+      {deleting && <Dismissal employee={employee} onClose={dismissal.close} />}
+      <Form onSubmit={form.onSubmit(() => save.mutate())} busy={save.isPending} beside={deletion}>
+        {employee.role && (
+          <Text c="dimmed">{`${t("Hired as:", "Contratado como:")} ${startingRoleName(employee.role)}`}</Text>
         )}
-      </Loaded>
-      <Checkbox
-        label={t("Shadow mode", "Modo sombra")}
-        description={t(
-          "Its changes are recorded and simulated, never made",
-          "As alterações são registradas e simuladas, nunca feitas",
+        <Persona input={form.getInputProps} />
+        <Textarea
+          label={t("Suggested requests", "Pedidos sugeridos")}
+          description={t(
+            "One on each line, offered to whoever gives it work",
+            "Um por linha, oferecidos a quem dá trabalho a ele",
+          )}
+          autosize
+          minRows={2}
+          error={form.errors.starters}
+          value={form.values.starters.join("\n")}
+          onChange={(event) => form.setFieldValue("starters", event.currentTarget.value.split("\n"))}
+        />
+        {employee.team && (
+          <Select
+            label={t("Manager", "Gestor")}
+            searchable
+            disabled={!employee.can_delete}
+            data={members}
+            {...form.getInputProps("manager")}
+          />
         )}
-        {...form.getInputProps("shadow", { type: "checkbox" })}
-      />
-    </Form>
+        {can("configure") && (
+          <ModelPicker value={form.values.model} onChange={(next) => form.setFieldValue("model", next)} />
+        )}
+        <Loaded query={groups}>
+          {(list) => (
+            <Stack gap="xs" my="xs">
+              <Input.Label labelElement="div">{t("Tools", "Ferramentas")}</Input.Label>
+              {list.groups.map((group) => (
+                <Checkbox
+                  key={group.name}
+                  label={groupName(group.name)}
+                  description={
+                    group.problem
+                      ? `${t("Off for everyone:", "Desligado para todos:")} ${group.problem}`
+                      : group.tools.map((tool) => toolName(tool)).join(", ") ||
+                        t("No tools yet", "Ainda sem ferramentas")
+                  }
+                  checked={!off.includes(group.name)}
+                  onChange={(event) =>
+                    form.setFieldValue(
+                      "disabled_groups",
+                      event.currentTarget.checked ? off.filter((other) => other !== group.name) : [...off, group.name],
+                    )
+                  }
+                />
+              ))}
+            </Stack>
+          )}
+        </Loaded>
+        {!off.includes("http") && <Sources team={employee.team} value={form.values} onChange={form.setValues} />}
+        <Checkbox
+          label={t("Shadow mode", "Modo sombra")}
+          description={t(
+            "Its changes are recorded and simulated, never made",
+            "As alterações são registradas e simuladas, nunca feitas",
+          )}
+          {...form.getInputProps("shadow", { type: "checkbox" })}
+        />
+      </Form>
+    </>
   );
 }
 

@@ -18,6 +18,7 @@ const choiceName = words({
 });
 
 const noteLabel = words({
+  approve: ["A note (optional)", "Uma observação (opcional)"],
   reject: ["Why? (optional)", "Por quê? (opcional)"],
   instruct: ["What should be done instead?", "O que deve ser feito no lugar?"],
   answer: ["Your answer", "Sua resposta"],
@@ -46,10 +47,7 @@ export function Choices({ decision, edited, onEdit }: Props) {
   if (open) {
     return (
       <Form
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (isReadable(edited)) decide.mutate(open);
-        }}
+        onSubmit={() => isReadable(edited) && decide.mutate(open)}
         busy={decide.isPending}
         submit={open === "edit" ? t("Approve with edits", "Aprovar com alterações") : choiceName(open)}
         beside={
@@ -61,7 +59,7 @@ export function Choices({ decision, edited, onEdit }: Props) {
         {open !== "edit" && (
           <Textarea
             label={noteLabel(open)}
-            required={open !== "reject"}
+            required={open !== "reject" && open !== "approve"}
             autosize
             autoFocus={decision.kind !== "question"}
             value={note}
@@ -71,7 +69,7 @@ export function Choices({ decision, edited, onEdit }: Props) {
       </Form>
     );
   }
-  const hasForm = (choice: string) => ["edit", ...noteLabel.codes].includes(choice);
+  const hasForm = (choice: string) => choice !== "approve" && ["edit", ...noteLabel.codes].includes(choice);
   return (
     <Group gap="xs">
       {decision.choices
@@ -86,6 +84,11 @@ export function Choices({ decision, edited, onEdit }: Props) {
             {choiceName(choice)}
           </Button>
         ))}
+      {decision.choices.includes("approve") && decision.can_vote && (
+        <Button variant="subtle" onClick={() => show("approve")}>
+          {t("Approve with a note", "Aprovar com observação")}
+        </Button>
+      )}
     </Group>
   );
 }

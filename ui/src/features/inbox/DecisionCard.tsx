@@ -33,9 +33,10 @@ const reasonText = words({
   ],
 });
 
-function headline({ kind, employee_name: who, tool }: Decision) {
+export function headline({ kind, employee_name: who, tool }: Decision) {
   if (kind === "question") return t(`${who} has a question`, `${who} tem uma pergunta`);
   if (kind === "review") return t(`${who} asks you to review the result`, `${who} pede que você revise o resultado`);
+  if (kind === "sign_off") return t(`Approve ${who}'s result?`, `Aprovar o resultado de ${who}?`);
   if (kind === "unknown_outcome") return t(`Did this happen? ${toolName(tool)}`, `Isto aconteceu? ${toolName(tool)}`);
   return t(`${who} asks to: ${toolName(tool)}`, `${who} pede para: ${toolName(tool)}`);
 }

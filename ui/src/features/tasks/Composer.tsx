@@ -1,4 +1,4 @@
-import { Button, FileButton, Group, Paper, Pill, Stack, Textarea } from "@mantine/core";
+import { Anchor, Button, FileButton, Group, Paper, Pill, Stack, Textarea } from "@mantine/core";
 import { getHotkeyHandler } from "@mantine/hooks";
 import { IconPaperclip } from "@tabler/icons-react";
 import { useRef, useState, type ReactNode } from "react";
@@ -18,14 +18,19 @@ type Props = {
   label: string;
   submit: string;
   send: (text: string, files: Schemas["Upload"][]) => Promise<unknown>;
+  /** Suggestions, shown while nothing is typed. */
+  starters?: string[];
+  /** Called when a text is begun, or typed over. */
+  onBegin?: () => void;
   beside?: ReactNode;
   children?: ReactNode;
 };
 
 /** A message with attachments. What was typed stays until the site has it. */
-export function Composer({ label, submit, send, beside, children }: Props) {
+export function Composer({ label, submit, send, starters = [], onBegin, beside, children }: Props) {
   const [text, setText] = useState("");
   const [files, setFiles] = useState<File[]>([]);
+  const input = useRef<HTMLTextAreaElement>(null);
   const resetPicker = useRef<() => void>(null);
   const sending = useChange(async () => send(text, await Promise.all(files.map(upload))), {
     done() {
@@ -49,6 +54,7 @@ export function Composer({ label, submit, send, beside, children }: Props) {
     >
       <Stack gap="xs">
         <Textarea
+          ref={input}
           aria-label={label}
           placeholder={label}
           variant="unstyled"
@@ -56,9 +62,30 @@ export function Composer({ label, submit, send, beside, children }: Props) {
           minRows={2}
           maxRows={14}
           value={text}
-          onChange={(event) => setText(event.currentTarget.value)}
+          onChange={({ currentTarget: { value } }) => {
+            if (!text || value.length <= 1) onBegin?.();
+            setText(value);
+          }}
           onKeyDown={getHotkeyHandler([["mod+Enter", go]])}
         />
+        {!text && starters.length > 0 && (
+          <Stack gap={2} align="flex-start">
+            {starters.map((starter, i) => (
+              <Anchor
+                key={i}
+                component="button"
+                size="xs"
+                ta="left"
+                onClick={() => {
+                  setText(starter);
+                  input.current?.focus();
+                }}
+              >
+                {starter}
+              </Anchor>
+            ))}
+          </Stack>
+        )}
         {files.length > 0 && (
           <Pill.Group>
             {files.map((file) => (

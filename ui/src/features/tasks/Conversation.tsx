@@ -7,11 +7,27 @@ import { Draft } from "../../api/live";
 import { useFormats, useNames } from "../../api/session";
 import { Code } from "../../components/Code";
 import { Markdown } from "../../components/Markdown";
-import { t } from "../../i18n";
+import { t, words } from "../../i18n";
 import { toolName } from "../../words";
+import { Posted } from "../chats/Posting";
 import { FileLinks } from "../files/Files";
 import { Effect } from "../inbox/Effect";
-import { deciders, outcomeName, verdictName, type Entry, type Journal } from "./journal";
+import { outcomeName, verdictName, type Entry, type Journal } from "./journal";
+
+const askingAgain = words({
+  unclear: [
+    "Nothing was sent. To send exactly what is shown, reply only “approve”. To change it, choose Edit or Instruct.",
+    "Nada foi enviado. Para enviar exatamente o que aparece, responda só “aprovo”. Para mudar, escolha Editar ou Orientar.",
+  ],
+  unseen: [
+    "Nothing was sent: this request opened while you were writing. Read it, then reply “approve”.",
+    "Nada foi enviado: este pedido abriu enquanto você escrevia. Leia-o e depois responda “aprovo”.",
+  ],
+  not_yours: [
+    "Nothing was sent. A reply counts only from whoever asked for the task, while their approval is wanted.",
+    "Nada foi enviado. Uma resposta só vale de quem pediu a tarefa, enquanto a aprovação dessa pessoa for necessária.",
+  ],
+});
 
 const Said = ({ who, when, children }: { who: string; when?: string; children: ReactNode }) => (
   <div>
@@ -68,14 +84,21 @@ export function Conversation({ task, entries }: Journal) {
         );
       case "decided":
         return (
-          <Aside>
-            {deciders(entry)
-              .map((id) => name(id))
-              .join(", ")}{" "}
-            {verdictName(entry.choice)}
-            {entry.text && `: ${entry.text}`}
+          entry.choice === "superseded" || !entry.votes ? [{ member: entry.actor, note: entry.text }] : entry.votes
+        ).map(({ member, note }, i, all) => (
+          <Aside key={i}>
+            {name(member)} {verdictName(i < all.length - 1 ? "approve" : entry.choice)}
+            {note && `: ${note}`}
           </Aside>
+        ));
+      case "asked_again":
+        return (
+          <Alert color="yellow" py="xs" role="note">
+            {askingAgain(entry.choice)}
+          </Alert>
         );
+      case "posted":
+        return <Posted task={task} entry={entry} />;
       case "compaction":
         return (
           <Aside>

@@ -1,38 +1,33 @@
 import { Alert, Anchor, Badge, Button, Group, Select, Stack, Tabs } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
+import { useRef } from "react";
 import { Link, useParams } from "react-router";
 import { api, everything, must, queries, useChange, type Schemas } from "../../api/client";
 import { choices, useFormats, useMembers, useNames, useSession } from "../../api/session";
 import { Loaded } from "../../components/Loaded";
 import { Page } from "../../components/Page";
-import { t, words } from "../../i18n";
+import { t } from "../../i18n";
 import { classificationName } from "../../words";
+import { AddToTasks } from "../chats/Posting";
+import { reasonText } from "../employees/Status";
 import { Files } from "../files/Files";
 import { DecisionCard } from "../inbox/DecisionCard";
 import { Workspace } from "../workspace/Workspace";
 import { Composer } from "./Composer";
 import { Conversation } from "./Conversation";
+import { RequestApproval } from "./RequestApproval";
 import { StatusBadge, titleOf } from "./TaskList";
 import { Timeline } from "./Timeline";
 
 type View = Schemas["TaskView"];
 
-const waitText = words({
-  model_down: [
-    "The model is not answering. The task resumes by itself when it is back.",
-    "O modelo não responde. A tarefa retoma sozinha quando ele voltar.",
-  ],
-  no_model: [
-    "This employee has no model. The task starts when an admin connects one.",
-    "Este funcionário não tem modelo. A tarefa começa quando um admin conectar um.",
-  ],
-  paused: ["The employee is paused.", "O funcionário está pausado."],
-  stop_all: ["An admin has stopped all employees.", "Um admin parou todos os funcionários."],
-  unreachable: [
-    "The other system cannot be reached. Nothing was sent, and the task keeps trying.",
-    "O outro sistema está fora do ar. Nada foi enviado, e a tarefa continua tentando.",
-  ],
-});
+const waitText = (reason?: string) =>
+  reason === "unreachable"
+    ? t(
+        "The other system cannot be reached. Nothing was sent, and the task keeps trying.",
+        "O outro sistema está fora do ar. Nada foi enviado, e a tarefa continua tentando.",
+      )
+    : `${t("The employee cannot work just now.", "O funcionário não pode trabalhar agora.")} ${reasonText(reason)}`;
 
 export default function Task() {
   const id = useParams().id ?? "";
@@ -55,7 +50,8 @@ function Opened({ task }: { task: View }) {
   const others = choices(useMembers().data).filter(({ value }) => value !== me.id && !task.shared_with.includes(value));
   const about = (
     <Group gap={8} mt={4}>
-      <StatusBadge status={task.status} />
+      {task.chat && <Badge color="gray">{t("Private chat", "Conversa privada")}</Badge>}
+      {!(task.chat && task.status === "done") && <StatusBadge status={task.status} />}
       {task.mode === "copilot" && <Badge color="gray">{t("Pair mode", "Modo par")}</Badge>}
       {task.mode === "shadow" && <Badge color="gray">{t("Shadow mode", "Modo sombra")}</Badge>}
       {task.classification && task.classification !== "internal" && (
@@ -73,6 +69,22 @@ function Opened({ task }: { task: View }) {
   );
   const actions = (
     <>
+      {(task.chat || task.from_chat) && task.requester === me.id && (
+        <Button size="xs" variant="default" component={Link} to={`/employees/${task.employee}?tab=chats`}>
+          {t("Start fresh", "Nova conversa")}
+        </Button>
+      )}
+      {task.chat && task.can_steer && task.requester === me.id && <AddToTasks task={task} />}
+      {!task.chat &&
+        task.can_steer &&
+        task.status === "done" &&
+        (task.decision ? (
+          <Button size="xs" variant="default" onClick={() => stop.mutate()}>
+            {t("Withdraw the request", "Retirar o pedido")}
+          </Button>
+        ) : (
+          <RequestApproval task={task} />
+        ))}
       {task.requester === me.id && others.length > 0 && (
         <Select
           size="xs"
@@ -121,8 +133,18 @@ async function journal(id: string) {
 
 function Content({ task }: { task: View }) {
   const events = useQuery({ queryKey: ["task", task.id, "events"], queryFn: () => journal(task.id) });
+  // A reply approves only the request that was on the screen when it was begun.
+  const seen = useRef("0");
   const send = (text: string, files: Schemas["Upload"][]) =>
-    must(api.POST("/api/tasks/{id}/messages", { params: { path: { id: task.id } }, body: { text, files } }));
+    must(
+      api.POST("/api/tasks/{id}/messages", {
+        params: { path: { id: task.id } },
+        body: { text, files, seen_decision: seen.current },
+      }),
+    );
+  const decision = useDecision(task.decision).data;
+  const { me } = useSession();
+  const approvable = decision?.kind === "approval" && decision.can_vote && task.requester === me.id;
   return (
     <Tabs defaultValue="conversation" keepMounted={false}>
       <Tabs.List mb="md">
@@ -142,7 +164,12 @@ function Content({ task }: { task: View }) {
           {task.decision && <Pending task={task} id={task.decision} />}
           {task.can_steer && (
             <Composer
-              label={t("Reply, or say what to do next", "Responda ou diga o que fazer em seguida")}
+              label={
+                approvable
+                  ? t("Reply “approve” to send it as shown", "Responda “aprovo” para enviar como está")
+                  : t("Reply, or say what to do next", "Responda ou diga o que fazer em seguida")
+              }
+              onBegin={() => (seen.current = decision?.id ?? "0")}
               submit={t("Send", "Enviar")}
               send={send}
             />
@@ -169,12 +196,16 @@ function Content({ task }: { task: View }) {
   );
 }
 
+const useDecision = (id = "") =>
+  useQuery({
+    queryKey: ["decision", id],
+    queryFn: () => must(api.GET("/api/decisions/{id}", { params: { path: { id } } })),
+    enabled: !!id,
+  });
+
 function Pending({ task, id }: { task: View; id: string }) {
   const params = { path: { id } };
-  const decision = useQuery({
-    queryKey: ["decision", id],
-    queryFn: () => must(api.GET("/api/decisions/{id}", { params })),
-  });
+  const decision = useDecision(id);
   const askAgain = useChange(() => must(api.POST("/api/decisions/{id}/ask-again", { params })));
   if (task.reason !== "expired")
     return (

@@ -23,10 +23,11 @@ export const StatusBadge = ({ status }: { status: Status }) => (
 export const titleOf = (task: Schemas["TaskView"]) =>
   task.readable ? task.title : t("A restricted task", "Uma tarefa restrita");
 
-export function TaskList({ employee, status, empty }: { employee?: string; status?: Status; empty: string }) {
-  const tasks = usePages(["task", "list", employee, status], (after) =>
-    must(api.GET("/api/tasks", { params: { query: { employee, status, after } } })),
-  );
+export const useTasks = (query: { employee?: string; status?: Status[]; limit?: number }) =>
+  usePages(["task", "list", query], (after) => must(api.GET("/api/tasks", { params: { query: { ...query, after } } })));
+
+export function TaskList({ status, empty }: { status?: Status; empty: string }) {
+  const tasks = useTasks({ status: status && [status] });
   const { time } = useFormats();
   return (
     <Stack gap="xs">
@@ -41,13 +42,11 @@ export function TaskList({ employee, status, empty }: { employee?: string; statu
                     <Text truncate flex={1} fw={500}>
                       {titleOf(task)}
                     </Text>
-                    {task.chat && <Badge color="gray">{t("Chat", "Conversa")}</Badge>}
                     <StatusBadge status={task.status} />
-                    {!employee && (
-                      <Text c="dimmed" truncate w={110} visibleFrom="sm">
-                        {task.employee_name}
-                      </Text>
-                    )}
+
+                    <Text c="dimmed" truncate w={110} visibleFrom="sm">
+                      {task.employee_name}
+                    </Text>
                     <Text c="dimmed" size="xs" visibleFrom="xs">
                       {time(task.updated)}
                     </Text>

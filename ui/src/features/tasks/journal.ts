@@ -38,6 +38,8 @@ export const kindName = words({
   correction: ["Model corrected", "Modelo corrigido"],
   asked: ["Person asked", "Pessoa consultada"],
   decided: ["Decision", "Decisão"],
+  asked_again: ["Asked again", "Nova pergunta"],
+  posted: ["Posted to Tasks", "Publicada em Tarefas"],
   intent: ["Sending", "Enviando"],
   unsent: ["Not sent", "Não enviado"],
   result: ["Result", "Resultado"],

@@ -1,9 +1,9 @@
-import { MultiSelect, SimpleGrid, Text, TextInput } from "@mantine/core";
+import { Button, Group, MultiSelect, SimpleGrid, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useDisclosure } from "@mantine/hooks";
 import { api, must, useChange, type Schemas } from "../../api/client";
-import { useMembers, useTeams } from "../../api/session";
-import { Add } from "../../components/Buttons";
+import { useMembers, useSession, useTeams } from "../../api/session";
+import { Add, Delete } from "../../components/Buttons";
 import { Loaded, Rows } from "../../components/Loaded";
 import { Dialog, Section } from "../../components/Page";
 import { t, words } from "../../i18n";
@@ -16,6 +16,7 @@ const placeName = words({
 
 export function Teams() {
   const teams = useTeams();
+  const { me, can } = useSession();
   const [adding, dialog] = useDisclosure();
   const title = t("Add a team", "Adicionar uma equipe");
   return (
@@ -25,7 +26,7 @@ export function Teams() {
         "A team shares its employees and sees their tasks. Its maintainers hire and manage them.",
         "Uma equipe compartilha seus funcionários e vê as tarefas deles. Os mantenedores contratam e gerenciam.",
       )}
-      actions={<Add onClick={dialog.open}>{title}</Add>}
+      actions={can("manage_people") && <Add onClick={dialog.open}>{title}</Add>}
     >
       <Loaded query={teams}>
         {(list) => (
@@ -35,9 +36,11 @@ export function Teams() {
               "Nenhuma equipe. Adicione uma para compartilhar um funcionário entre colegas.",
             )}
           >
-            {list.map((team) => (
-              <Team key={team.id} team={team} />
-            ))}
+            {list
+              .filter((team) => can("manage_people") || team.maintainers.includes(me.id))
+              .map((team) => (
+                <Team key={team.id} team={team} />
+              ))}
           </Rows>
         )}
       </Loaded>
@@ -47,6 +50,8 @@ export function Teams() {
 }
 
 function Team({ team }: { team: Schemas["PeopleTeam"] }) {
+  const { can } = useSession();
+  const [editing, dialog] = useDisclosure();
   const everyone = useMembers().data?.map(({ id, name }) => ({ value: id, label: name }));
   const place = useChange(({ id, role }: { id: string; role?: (typeof placeName.codes)[number] }) => {
     const params = { path: { slug: team.slug, id } };
@@ -58,7 +63,20 @@ function Team({ team }: { team: Schemas["PeopleTeam"] }) {
   });
   return (
     <div className="row">
-      <Text fw={600}>{team.name}</Text>
+      <Group justify="space-between">
+        <Text fw={600}>{team.name}</Text>
+        {can("manage_people") && (
+          <Button
+            size="compact-xs"
+            variant="subtle"
+            onClick={dialog.open}
+            aria-label={t(`Edit ${team.name}`, `Editar ${team.name}`)}
+          >
+            {t("Edit", "Editar")}
+          </Button>
+        )}
+      </Group>
+      {editing && <TeamForm team={team} title={team.name} onClose={dialog.close} />}
       <SimpleGrid cols={{ base: 1, xs: 3 }} spacing="sm">
         {placeName.codes.map((role) => (
           <MultiSelect
@@ -78,11 +96,22 @@ function Team({ team }: { team: Schemas["PeopleTeam"] }) {
   );
 }
 
-function TeamForm({ title, onClose }: { title: string; onClose: () => void }) {
-  const form = useForm({ initialValues: { name: "" } });
-  const add = useChange(() => must(api.POST("/api/teams", { body: form.values })), { form, done: onClose });
+function TeamForm({ team, title, onClose }: { team?: Schemas["PeopleTeam"]; title: string; onClose: () => void }) {
+  const form = useForm({ initialValues: { name: team?.name ?? "" } });
+  const [params, body] = [{ path: { slug: team?.slug ?? "" } }, form.values];
+  const save = useChange(
+    () => must(team ? api.PATCH("/api/teams/{slug}", { params, body }) : api.POST("/api/teams", { body })),
+    { form, done: onClose },
+  );
+  const remove = useChange(() => must(api.DELETE("/api/teams/{slug}", { params })), { done: onClose });
   return (
-    <Dialog title={title} onClose={onClose} onSubmit={form.onSubmit(() => add.mutate())} busy={add.isPending}>
+    <Dialog
+      title={title}
+      onClose={onClose}
+      onSubmit={() => save.mutate()}
+      busy={save.isPending}
+      beside={team && <Delete onConfirm={() => remove.mutate()} />}
+    >
       <TextInput label={t("Name", "Nome")} required data-autofocus {...form.getInputProps("name")} />
     </Dialog>
   );

@@ -1,0 +1,82 @@
+import { Checkbox, List, Select, Text } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { useQuery } from "@tanstack/react-query";
+import { api, must, useChange, type Schemas } from "../../api/client";
+import { choices, useMembers, useNames } from "../../api/session";
+import { Loaded } from "../../components/Loaded";
+import { Dialog } from "../../components/Page";
+import { t } from "../../i18n";
+
+const passable = (held: Schemas["LeaversHoldings"]) =>
+  held.manages.length + held.approves.length > 0 || held.site_approver;
+
+export function Handover({ member, onClose }: { member: Schemas["Colleague"]; onClose: () => void }) {
+  const name = useNames();
+  const params = { path: { id: member.id } };
+  const holdings = useQuery({
+    queryKey: ["employee", "handover", member.id],
+    queryFn: () => must(api.GET("/api/members/{id}/handover", { params })),
+  });
+  const others = choices(useMembers().data).filter(({ value }) => value !== member.id);
+  const form = useForm({ initialValues: { to: "", retire_private: false } });
+  // What the successor could not take stays listed, for another.
+  const hand = useChange(() => must(api.POST("/api/members/{id}/handover", { params, body: form.values })), {
+    form,
+    saved: true,
+    done: (left) => passable(left) || onClose(),
+  });
+  const nothing = holdings.data && !passable(holdings.data) && !holdings.data.private_employees;
+  const names = (ids: string[]) => ids.map((id) => name(id)).join(", ");
+  return (
+    <Dialog
+      title={t(`Hand over from ${member.name}`, `Repassar de ${member.name}`)}
+      submit={nothing ? t("Close", "Fechar") : t("Hand over", "Repassar")}
+      onClose={onClose}
+      onSubmit={() => (nothing ? onClose() : hand.mutate())}
+      busy={hand.isPending}
+    >
+      <Loaded query={holdings}>
+        {(held) => (
+          <>
+            {nothing && <Text>{t("Nothing rests on this member.", "Nada depende deste membro.")}</Text>}
+            {passable(held) && (
+              <>
+                <List size="sm">
+                  {held.manages.length > 0 && (
+                    <List.Item>{`${t("Manages", "Gerencia")} ${names(held.manages)}`}</List.Item>
+                  )}
+                  {held.approves.length > 0 && (
+                    <List.Item>{`${t("Approves for", "Aprova para")} ${names(held.approves)}`}</List.Item>
+                  )}
+                  {held.site_approver && (
+                    <List.Item>{t("Is one of the site's approvers", "É um dos aprovadores da instalação")}</List.Item>
+                  )}
+                </List>
+                <Select
+                  label={t("Successor", "Sucessor")}
+                  description={t(
+                    "To manage an employee, they must be in its team or have the right to change it.",
+                    "Para gerenciar um funcionário, precisa estar na equipe dele ou ter o direito de alterá-lo.",
+                  )}
+                  searchable
+                  data={others}
+                  {...form.getInputProps("to")}
+                />
+              </>
+            )}
+            {held.private_employees > 0 && (
+              <Checkbox
+                label={t("Retire their private employees", "Aposentar os funcionários privados")}
+                description={t(
+                  `${held.private_employees} in all. They are deleted unread, with their files. This is final.`,
+                  `${held.private_employees} ao todo. São excluídos sem leitura, com seus arquivos. Não há volta.`,
+                )}
+                {...form.getInputProps("retire_private", { type: "checkbox" })}
+              />
+            )}
+          </>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}
