@@ -66,6 +66,7 @@ CREATE TABLE decisions (
 	card TEXT NOT NULL DEFAULT '{}'
 ) STRICT;
 CREATE INDEX decisions_only_for ON decisions (only_for) WHERE status = 'open';
+CREATE INDEX decisions_task ON decisions (task);
 CREATE INDEX decisions_status ON decisions (status);
 CREATE UNIQUE INDEX decisions_one_open ON decisions (task) WHERE status = 'open';
 

@@ -35,6 +35,7 @@ func fill(b *testing.B) (s *Site, outsider *Client) {
 			`INSERT INTO tasks (id, status, reason, employee, requester, team, salt, entries, updated, usage, state)
 				SELECT copy, status, reason, employee, requester, team, salt, entries, updated, usage, state FROM c JOIN tasks ON id = original`,
 			`INSERT INTO journal SELECT copy, seq, entry FROM c JOIN journal ON task = original`,
+			`INSERT INTO milestones (employee, task, seq) SELECT employee, copy, seq FROM c JOIN milestones ON task = original`,
 			`INSERT INTO task_audience SELECT principal, copy FROM c JOIN task_audience ON task = original`,
 			`INSERT INTO decisions (task, kind, status, only_for, card) SELECT copy, kind, status, only_for, card FROM c JOIN decisions ON task = original`,
 		} {
@@ -79,8 +80,11 @@ func BenchmarkIdle(b *testing.B) {
 	fmt.Printf("  start time   %5.2f s   target 1 s: %s\n", median(starts), verdict(median(starts) <= 1))
 
 	fmt.Println("\nA page of results on that site, in ms: for the owner, who asked for all of it; another admin; a member who sees none of it")
-	for _, path := range []string{"/api/tasks", "/api/tasks?status=waiting_human", "/api/decisions?mine=true", "/api/decisions", "/api/audit"} {
-		fmt.Printf("  %-34s", path)
+	for _, path := range []string{
+		"/api/tasks", "/api/tasks?status=waiting_human", "/api/tasks?employee=clerk&status=done", "/api/employees", "/api/employees/clerk/activity", "/api/chats",
+		"/api/decisions?mine=true", "/api/decisions?mine=true&employee=clerk", "/api/decisions", "/api/audit",
+	} {
+		fmt.Printf("  %-42s", path)
 		for _, client := range []*Client{s.Client, admin, outsider} {
 			var times []float64
 			for range rounds {

@@ -176,3 +176,11 @@ func TestWatchersHearOfWhatTheyMayRead(t *testing.T) {
 	requester.Decision(requester.Assign("clerk", work))
 	assert.Len(t, kinds(watcher), 2)
 }
+
+func TestAManagerIsNotToldOfAChat(t *testing.T) {
+	s := paying(t, "delegate")
+	author := s.Add("author", "member", "finance")
+	author.Await(author.Assign("clerk", Object{"body": planted, "chat": true}), "done")
+	awaitNotice(author, "acted")
+	assert.Zero(t, count(s.Client, "/api/notices"))
+}

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pocketbase/pocketbase/core"
+	"github.com/pocketbase/pocketbase/tools/router"
 	"github.com/stretchr/testify/require"
 
 	"deskhand/appliance"
@@ -26,8 +28,10 @@ type Site struct {
 	System *System
 	// Sandbox takes effect at the next start.
 	Sandbox container.Config
-	ahead   atomic.Int64
-	stop    func()
+	// Router is the one that serves, for listing its routes.
+	Router *router.Router[*core.RequestEvent]
+	ahead  atomic.Int64
+	stop   func()
 }
 
 // Blank starts a site that nobody has set up.
@@ -66,6 +70,10 @@ func (s *Site) Start() {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", s.URL[len("http://"):])
 	require.NoError(s.T, err)
 	s.URL = "http://" + listener.Addr().String()
+	s.Inner.DB.App().OnServe().BindFunc(func(e *core.ServeEvent) error {
+		s.Router = e.Router
+		return e.Next()
+	})
 	served := make(chan error)
 	go func() { served <- s.Inner.Serve(ctx, listener) }()
 	s.stop = func() {

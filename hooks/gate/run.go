@@ -81,7 +81,11 @@ func (p *passage) record(result tool.Result, mode authority.Mode, took time.Dura
 		if e.Append(entry); mode != authority.Notify || result.Failed {
 			return nil
 		}
-		return p.Notices.Send(e, notify.Acted, e.Requester, p.Access.Employees.ByID(e.Employee).Manager)
+		told := []string{e.Requester}
+		if manager := p.Access.Directory.Members.ByID(p.Access.Employees.ByID(e.Employee).Manager); p.Access.Sees(manager, &e.Scope) {
+			told = append(told, manager.ID)
+		}
+		return p.Notices.Send(e, notify.Acted, told...)
 	})
 }
 

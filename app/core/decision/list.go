@@ -45,6 +45,14 @@ func (in *Inbox) List(m *people.Member, f Filter) (page []Listed, err error) {
 	} else if f.Status == "" {
 		from = `decisions d WHERE ?2 = ''`
 	}
+	few, err := in.Tasks.SeeFew(in.Access.Principals(m)...)
+	if err != nil {
+		return nil, err
+	}
+	if few && !f.Mine {
+		from = `decisions d INDEXED BY decisions_task WHERE ?2 IN ('', d.status) AND d.task IN (
+			SELECT task FROM task_audience WHERE principal IN (SELECT value FROM json_each(?3)))`
+	}
 	for below := f.After.Below(); ; {
 		seen, err := store.All(in.DB, fields, `SELECT `+columns+` FROM `+from+seenBy+` ORDER BY d.id DESC LIMIT ?4`, below, narrowing, principals, f.Limit, f.Employee)
 		if err != nil || len(seen) == 0 {

@@ -9,8 +9,8 @@ import (
 	"deskhand/app/core/task"
 )
 
-// Phrases are the replies that approve. The list is fixed: no model judges what a person meant.
-var Phrases = []string{
+// phrases are the replies that approve. The list is fixed: no model judges what a person meant.
+var phrases = []string{
 	"approve", "approved", "i approve", "confirm", "confirmed", "i confirm", "yes", "yes please", "yes approve", "yes approved", "yes i approve",
 	"go ahead", "yes go ahead", "proceed", "send it", "yes send it", "do it", "yes do it",
 	"aprovo", "aprovado", "aprovada", "aprovar", "eu aprovo", "confirmo", "confirmado", "autorizo", "autorizado", "sim", "sim por favor", "sim aprovo",
@@ -21,7 +21,7 @@ var Phrases = []string{
 var idlePunctuation = regexp.MustCompile(`,|(\.|!+)$`)
 
 func isPhrase(reply string) bool {
-	return slices.Contains(Phrases, strings.Join(strings.Fields(idlePunctuation.ReplaceAllString(strings.ToLower(reply), " ")), " "))
+	return slices.Contains(phrases, strings.Join(strings.Fields(idlePunctuation.ReplaceAllString(strings.ToLower(reply), " ")), " "))
 }
 
 // Reply is a person's message to a task.

@@ -16,26 +16,28 @@ type Filter struct {
 	Limit    int
 }
 
+// SeeFew reports whether principals see so few tasks that a search should start from those.
+// Starting from anything else would read all that they do not see before it gave up on filling a page.
+func (s *Tasks) SeeFew(principals ...string) (bool, error) {
+	return store.Value[bool](s.db, `SELECT count(*) < ?2 FROM (
+		SELECT 1 FROM task_audience WHERE principal IN (SELECT value FROM json_each(?1)) LIMIT ?2)`, store.JSON{To: principals}, fewTasks)
+}
+
+const fewTasks = 1000
+
 // List returns the tasks whose audience holds one of the principals. Chats are not among them.
 func (s *Tasks) List(principals []string, f Filter) (page []Task, err error) {
 	statuses := slices.Compact(slices.Sorted(slices.Values(f.Statuses)))
-	// The join starts from whichever side narrows the search; each order walks an index from the top.
-	from, order := `tasks t CROSS JOIN task_audience a WHERE t.id < ?2 AND `, `t.id`
-	switch {
-	case len(statuses) > 0 && f.Employee != "":
-		from += `t.employee = ?5 AND t.status = ?4`
-	case len(statuses) > 0:
-		from += `t.status = ?4`
-	case f.Employee != "":
-		from, statuses = from+`t.employee = ?5`, []Status{""}
-	default:
-		from, order, statuses = `task_audience a CROSS JOIN tasks t WHERE a.task < ?2`, `a.task`, []Status{""}
+	if len(statuses) == 0 {
+		statuses = []Status{""}
 	}
-	query := `SELECT ` + columns + ` FROM ` + from + ` AND a.principal = ?1 AND a.task = t.id
-		AND t.chat != 'private' AND ?4 IN ('', t.status) AND ?5 IN ('', t.employee) ORDER BY ` + order + ` DESC LIMIT ?3`
 	for _, principal := range principals {
+		few, err := s.SeeFew(principal)
+		if err != nil {
+			return nil, err
+		}
 		for _, status := range statuses {
-			found, err := store.All(s.db, fields, query, principal, f.After.Below(), f.Limit, status, f.Employee)
+			found, err := store.All(s.db, fields, listQuery(few, status, f.Employee), principal, f.After.Below(), f.Limit, status, f.Employee)
 			if err != nil {
 				return nil, err
 			}
@@ -45,6 +47,23 @@ func (s *Tasks) List(principals []string, f Filter) (page []Task, err error) {
 	slices.SortFunc(page, func(a, b Task) int { return cmp.Compare(b.ID, a.ID) })
 	page = slices.CompactFunc(page, func(a, b Task) bool { return a.ID == b.ID })
 	return page[:min(len(page), f.Limit)], nil
+}
+
+// listQuery starts the join from whichever side narrows the search. Each order walks an index from the top.
+func listQuery(seesFew bool, status Status, employee string) string {
+	from, order := `tasks t CROSS JOIN task_audience a WHERE t.id < ?2 AND `, `t.id`
+	switch {
+	case seesFew || status == "" && employee == "":
+		from, order = `task_audience a CROSS JOIN tasks t WHERE a.task < ?2`, `a.task`
+	case status == "":
+		from += `t.employee = ?5`
+	case employee == "":
+		from += `t.status = ?4`
+	default:
+		from += `t.employee = ?5 AND t.status = ?4`
+	}
+	return `SELECT ` + columns + ` FROM ` + from + ` AND a.principal = ?1 AND a.task = t.id
+		AND t.chat != 'private' AND ?4 IN ('', t.status) AND ?5 IN ('', t.employee) ORDER BY ` + order + ` DESC LIMIT ?3`
 }
 
 // Unfinished visits the tasks that a start must pick up: those with work to do, and those with a write in doubt.

@@ -50,7 +50,7 @@ export function NeedsInput({ slug }: { slug: string }) {
     !!page?.items.length && (
       <Alert color="yellow" title={t("Needs your input", "Precisa de você")} py="xs" role="status">
         {page.items.map((decision) => (
-          <Text key={decision.id} truncate>
+          <Text key={decision.id} className="verbatim">
             <Anchor component={Link} to={`/tasks/${decision.task}`} c="inherit" underline="always">
               {decision.title}
             </Anchor>
