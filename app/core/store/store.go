@@ -40,6 +40,8 @@ type Store struct {
 	reads   statements
 	writes  statements
 	Reserve *Reserve
+	// scratches holds the scratch of each open transaction, which the transactions nested in it share.
+	scratches sync.Map
 
 	closing sync.RWMutex
 	closed  bool

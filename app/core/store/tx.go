@@ -21,11 +21,11 @@ type Tx struct {
 
 func (s *Store) newTx(txApp core.App) *Tx {
 	builder := txApp.NonconcurrentDB().(*dbx.Tx).Builder.(*dbx.SqliteBuilder)
-	tx := &Tx{
-		App: txApp, raw: builder.Executor().(*sql.Tx), shared: &s.writes,
-		own: map[string]*sql.Stmt{}, scratch: map[any]any{},
-	}
+	raw := builder.Executor().(*sql.Tx)
+	scratch, _ := s.scratches.LoadOrStore(raw, map[any]any{})
+	tx := &Tx{App: txApp, raw: raw, shared: &s.writes, own: map[string]*sql.Stmt{}, scratch: scratch.(map[any]any)}
 	txApp.TxInfo().OnComplete(func(err error) error {
+		s.scratches.Delete(raw)
 		if err == nil {
 			for _, fn := range tx.committed {
 				fn()
