@@ -37,6 +37,7 @@ type API struct {
 	routes    routes
 	directory *people.Directory
 	requests  *Limiter
+	keys      func(token string) (member string)
 }
 
 // routes is the mux that huma registers on. PocketBase's router does the serving.
@@ -50,14 +51,14 @@ func (routes) ServeHTTP(w http.ResponseWriter, r *http.Request) { http.NotFound(
 
 // New returns an API with no routes but its description.
 func New(directory *people.Directory, version string) *API {
-	a := &API{routes: routes{}, directory: directory, requests: NewLimiter(requestEvery, requestBurst)}
+	a := &API{routes: routes{}, directory: directory, requests: NewLimiter(requestEvery, requestBurst), keys: func(string) string { return "" }}
 	config := huma.DefaultConfig("Deskhand", version)
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/api/openapi", "", "", nil
 	config.Formats = map[string]huma.Format{"application/json": jsonFormat, "json": jsonFormat}
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[decimal.Decimal](), reflect.TypeFor[string]())
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {
-		Type: "http", Scheme: "bearer", Description: "From POST /api/collections/users/auth-with-password",
+		Type: "http", Scheme: "bearer", Description: "An API key, or a token from POST /api/collections/users/auth-with-password",
 	}}
 	a.huma = humago.New(a.routes, config)
 	return a
@@ -92,7 +93,27 @@ func (a *API) Description() ([]byte, error) {
 // Has reports whether a router pattern is one of the API's.
 func (a *API) Has(pattern string) bool { return a.routes[pattern] != nil }
 
+// AcceptKeys lets API keys in. holder gives the member whose key a token is, or nothing. It is called while wiring.
+// PocketBase never learns of a key, so to its own routes and its dashboard the caller is a stranger.
+func (a *API) AcceptKeys(holder func(token string) (member string)) { a.keys = holder }
+
+// call is a request to one of the API's routes.
+type call struct {
+	*core.RequestEvent
+	// keyHolder is the member whose API key came with it, if one did.
+	keyHolder string
+}
+
 type callerKey struct{}
+
+// bearer reads the Authorization header as PocketBase does, which takes it with or without the scheme.
+func bearer(e *core.RequestEvent) string {
+	header := e.Request.Header.Get("Authorization")
+	if scheme, token, _ := strings.Cut(header, " "); strings.EqualFold(scheme, "Bearer") {
+		return token
+	}
+	return header
+}
 
 // Mount adds the routes to PocketBase's router.
 func (a *API) Mount(serve *core.ServeEvent) {
@@ -100,7 +121,7 @@ func (a *API) Mount(serve *core.ServeEvent) {
 		method, route, _ := strings.Cut(pattern, " ")
 		serve.Router.Route(method, route, func(e *core.RequestEvent) error {
 			e.Response.Header().Set("Cache-Control", "no-store")
-			handler(e.Response, e.Request.WithContext(context.WithValue(e.Request.Context(), callerKey{}, e)))
+			handler(e.Response, e.Request.WithContext(context.WithValue(e.Request.Context(), callerKey{}, call{e, a.keys(bearer(e))})))
 			return nil
 		}).Unbind(apis.DefaultBodyLimitMiddlewareId)
 	}
@@ -115,6 +136,8 @@ type Route struct {
 	Right people.Right
 	// Public routes need no sign-in, and their handler gets a nil member.
 	Public bool
+	// InPerson refuses an API key. It marks whatever makes or changes a way in, which would outlive the key's revocation.
+	InPerson bool
 	// Upload allows a body with files in it.
 	Upload bool
 }
@@ -137,6 +160,9 @@ func Handle[In, Out any](a *API, route Route, handler func(context.Context, *peo
 	if route.Right != "" {
 		operation.Description = "Needs the right " + string(route.Right) + "."
 	}
+	if route.InPerson {
+		operation.Description = strings.TrimSpace(operation.Description + " An API key is refused.")
+	}
 	// The caller is checked before the body is read.
 	operation.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
 		if err := a.admit(ctx.Context(), route, operation.MaxBodyBytes); err != nil {
@@ -156,12 +182,17 @@ func Handle[In, Out any](a *API, route Route, handler func(context.Context, *peo
 
 var errSignIn = fault.New(http.StatusUnauthorized, "Sign in, and send the token as Authorization: Bearer TOKEN.")
 
-func event(ctx context.Context) *core.RequestEvent {
-	return ctx.Value(callerKey{}).(*core.RequestEvent)
-}
+func event(ctx context.Context) call { return ctx.Value(callerKey{}).(call) }
+
+// Address is where a request came from.
+func Address(ctx context.Context) string { return event(ctx).RealIP() }
 
 func (a *API) caller(ctx context.Context) *people.Member {
-	return a.directory.SignedIn(event(ctx).Auth)
+	e := event(ctx)
+	if holder := a.directory.Members.ByID(e.keyHolder); holder.Present() {
+		return holder
+	}
+	return a.directory.SignedIn(e.Auth)
 }
 
 func (a *API) admit(ctx context.Context, route Route, maxBytes int64) error {
@@ -178,6 +209,8 @@ func (a *API) admit(ctx context.Context, route Route, maxBytes int64) error {
 		return errSignIn
 	case route.Right != "" && !a.directory.Holds(member, route.Right):
 		return fault.Forbidden("Your role does not allow this.")
+	case route.InPerson && e.keyHolder != "":
+		return fault.Forbidden("An API key cannot make or change a way of signing in. Sign in yourself to do this.")
 	case e.Request.ContentLength > maxBytes:
 		return fault.TooLarge("body", "can be at most %d MB", maxBytes>>20)
 	}

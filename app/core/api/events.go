@@ -45,19 +45,19 @@ func (s Events) Register(a *API) {
 			return &huma.StreamResponse{Body: func(out huma.Context) {
 				out.SetHeader("Content-Type", "text/event-stream")
 				out.SetHeader("X-Accel-Buffering", "no")
-				s.stream(ctx, m.ID, *in)
+				s.stream(ctx, a, m.ID, *in)
 			}}, nil
 		})
 }
 
 // stream checks access for each batch, so it ends or narrows as soon as the member's rights do.
-func (s Events) stream(ctx context.Context, member string, q streamQuery) {
+func (s Events) stream(ctx context.Context, a *API, member string, q streamQuery) {
 	e := event(ctx)
 	control, shown := http.NewResponseController(e.Response), ""
 	for s.Access.Directory.Members.ByID(member).Present() {
 		m := s.Access.Directory.Members.ByID(member)
 		events, more := s.Hub.Since(q.After)
-		if slices.ContainsFunc(events, func(change live.Event) bool { return change.Kind == "member" }) && !stillSignedIn(e) {
+		if !a.stillSignedIn(e, events) {
 			return
 		}
 		var visible []live.Event
@@ -104,8 +104,18 @@ func (s Events) draft(m *people.Member, id store.ID) (string, <-chan struct{}) {
 	return text, rewritten
 }
 
-// stillSignedIn is false once a change of password has ended the sign-in that opened the stream.
-func stillSignedIn(e *core.RequestEvent) bool {
-	account, err := e.App.FindRecordById(e.Auth.Collection(), e.Auth.Id)
-	return err == nil && account.TokenKey() == e.Auth.TokenKey()
+// stillSignedIn is false once the key or the sign-in that opened the stream has ended.
+// Checking a sign-in costs more, so that waits for an event that can end one.
+func (a *API) stillSignedIn(e call, events []live.Event) bool {
+	token := bearer(e.RequestEvent)
+	if e.keyHolder != "" {
+		return a.keys(token) != ""
+	}
+	if !slices.ContainsFunc(events, func(change live.Event) bool { return slices.Contains(endingKinds, change.Kind) }) {
+		return true
+	}
+	_, err := e.App.FindAuthRecordByToken(token, core.TokenTypeAuth)
+	return err == nil
 }
+
+var endingKinds = []string{"member", "signin", "reset"}

@@ -23,10 +23,13 @@ func NewLimiter(every time.Duration, burst int) *Limiter {
 }
 
 // Allow takes one try.
-func (l *Limiter) Allow(key string) bool {
+func (l *Limiter) Allow(key string) bool { return l.AllowAt(key, time.Now()) }
+
+// AllowAt is Allow on the site's clock.
+func (l *Limiter) AllowAt(key string, now time.Time) bool {
 	l.buckets.ContainsOrAdd(key, rate.NewLimiter(rate.Every(l.every), l.burst))
 	bucket, ok := l.buckets.Get(key)
-	return !ok || bucket.Allow()
+	return !ok || bucket.AllowN(now, 1)
 }
 
 // Forget gives a key its full burst again.
