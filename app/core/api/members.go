@@ -54,7 +54,7 @@ func (p People) Register(a *API) {
 	Handle(a, Route{Pattern: "GET /api/me", Summary: "Get the caller"}, func(_ context.Context, m *people.Member, _ *None) (*Body[Me], error) {
 		return Answer(Me{Member: *m, Rights: p.Access.Directory.Rights(m)}, nil)
 	})
-	Handle(a, Route{Pattern: "POST /api/me/password", Summary: "Change the caller's password, which ends all their sign-ins"}, p.changePassword)
+	Handle(a, Route{Pattern: "POST /api/me/password", Summary: "Change the caller's password, which ends all their sign-ins", InPerson: true}, p.changePassword)
 	Handle(a, Route{Pattern: "GET /api/members", Summary: "List the members"},
 		func(_ context.Context, _ *people.Member, in *Names) (*Body[Page[Colleague]], error) {
 			all := mapped(members.All(), func(m *people.Member) Colleague {
@@ -62,7 +62,7 @@ func (p People) Register(a *API) {
 			})
 			return Answer(PageByName(all, in, func(c Colleague) string { return c.Email }), nil)
 		})
-	Handle(a, Route{Pattern: "POST /api/members", Summary: "Add a member", Right: people.ManagePeople},
+	Handle(a, Route{Pattern: "POST /api/members", Summary: "Add a member", Right: people.ManagePeople, InPerson: true},
 		func(_ context.Context, m *people.Member, in *Body[newMember]) (*Versioned[people.Member], error) {
 			edit, err := people.Adding(m.ID, in.Body.Newcomer, in.Body.Role)
 			if err != nil {
@@ -94,6 +94,9 @@ func (p People) changeMember(_ context.Context, m *people.Member, in *struct {
 }
 
 func (p People) changePassword(_ context.Context, m *people.Member, in *Body[passwordChange]) (*None, error) {
+	if m.Origin == people.LDAP {
+		return nil, fault.Conflict("Your password is kept by the company directory. Change it there.")
+	}
 	record, err := p.DB.App().FindRecordById("users", m.ID)
 	if err != nil {
 		return nil, err
