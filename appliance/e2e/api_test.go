@@ -182,7 +182,7 @@ func TestTheDashboardObeysTheSameRules(t *testing.T) {
 	refused(t, 403, dashboard.Do(patch, "/api/collections/users/records/"+admin.ID, Object{"role": "owner"}))
 	for _, route := range []string{
 		"POST /api/sql", "POST /api/backups", "GET /api/backups", "GET /api/logs", "POST /api/batch", "GET /api/realtime", "GET /api/crons",
-		"POST /api/collections", "PATCH /api/collections/users", "PUT /api/collections/import", "POST /api/collections/meta/dry-run-view",
+		"POST /api/collections", "PATCH /api/collections/teams", "PUT /api/collections/import", "POST /api/collections/meta/dry-run-view",
 		"DELETE /api/collections/teams/truncate", "POST /api/collections/users/impersonate/" + s.ID, "POST /api/collections/users/request-password-reset",
 		"POST /api/settings/test/email", "DELETE " + owner, "DELETE /api/collections/floor/records/onlyrecord00000",
 		"PATCH /api/collections/_superusers/records/" + dashboard.ID,

@@ -60,7 +60,7 @@ func (c *Client) Staff() {
 // Start opens the home and serves it, at the address that it had before.
 func (s *Site) Start() {
 	var err error
-	s.Inner, err = appliance.Open(s.Home, s.Sandbox, func() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) })
+	s.Inner, err = appliance.Open(s.Home, s.Sandbox, s.Now)
 	require.NoError(s.T, err)
 	ctx, cancel := context.WithCancel(context.Background())
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", s.URL[len("http://"):])
@@ -90,6 +90,9 @@ func (s *Site) Restart() {
 	s.Stop()
 	s.Start()
 }
+
+// Now is the site's clock.
+func (s *Site) Now() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) }
 
 // Advance moves the site's clock on.
 func (s *Site) Advance(d time.Duration) {
