@@ -20,6 +20,7 @@ func (h Home) data() string                { return h.path("pb_data") }
 func (h Home) files() string               { return h.path("pb_data", "task_files") }
 func (h Home) desks() string               { return h.path("desks") }
 func (h Home) vaultKey() string            { return h.path("keys", "vault.key") }
+func (h Home) commands() string            { return h.path("run") }
 
 // Database is the path of the site's database.
 func (h Home) Database() string { return h.path("pb_data", "data.db") }
@@ -39,10 +40,22 @@ func (h Home) claim() (*flock.Flock, error) {
 	return lock, nil
 }
 
+// existing describes the database of a home that must hold a site already.
+func (h Home) existing() (os.FileInfo, error) {
+	database, err := os.Stat(h.Database())
+	if errors.Is(err, os.ErrPermission) {
+		return nil, fmt.Errorf("%w; run this as the user that Deskhand runs as", err)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("there is no site in %s; name its folder with --home", h)
+	}
+	return database, nil
+}
+
 // Read gives fn the database, read-only. The site may be running.
 func (h Home) Read(fn func(store.Querier) error) error {
-	if _, err := os.Stat(h.Database()); err != nil {
-		return fmt.Errorf("there is no site in %s; name its folder with --home", h)
+	if _, err := h.existing(); err != nil {
+		return err
 	}
 	db, err := store.ConnectReadOnly(h.Database())
 	if err != nil {

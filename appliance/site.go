@@ -19,6 +19,7 @@ import (
 	"deskhand/app/core/egress"
 	"deskhand/app/core/store"
 	"deskhand/app/core/timer"
+	"deskhand/app/oversight/signin"
 	"deskhand/app/tools/workspace"
 	"deskhand/hooks/runner"
 	_ "deskhand/pb_migrations" // ours
@@ -39,11 +40,13 @@ type Site struct {
 	Timers *timer.Timers
 	Desks  *workspace.Desks
 
-	now    func() time.Time
-	lock   *flock.Flock
-	log    *audit.Log
-	runner *runner.Runner
-	setup  *setup
+	now     func() time.Time
+	lock    *flock.Flock
+	log     *audit.Log
+	runner  *runner.Runner
+	setup   *setup
+	home    Home
+	signIns *signin.SignIns
 }
 
 // Open migrates a home, making it if need be, and loads the site. now is its clock.
@@ -61,7 +64,7 @@ func Open(home Home, sandbox container.Config, now func() time.Time) (*Site, err
 	if err != nil {
 		return nil, errors.Join(err, app.ClearBootstrap(), lock.Unlock())
 	}
-	s := &Site{DB: store.Open(app), now: now, lock: lock}
+	s := &Site{DB: store.Open(app), now: now, lock: lock, home: home}
 	if err := s.wire(home, sandbox); err != nil {
 		return nil, errors.Join(err, s.release())
 	}
@@ -73,6 +76,7 @@ func (s *Site) Serve(ctx context.Context, listener net.Listener) error {
 	if err := s.DB.Reserve.Room(0); err != nil {
 		slog.Warn("no disk space could be reserved", "cause", err)
 	}
+	defer s.answerCommands(ctx, "http://"+listener.Addr().String())()
 	app := s.DB.App()
 	running, ctx := errgroup.WithContext(ctx)
 	app.OnServe().BindFunc(func(e *core.ServeEvent) error {

@@ -77,7 +77,7 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 		Gate: passage, Inbox: inbox, Notices: notices, Timers: s.Timers, Hub: hub, Now: now,
 	})
 	dashboard.Register(dashboard.Guard{Base: base, Directory: directory, Egress: guard, Ours: func(pattern string) bool {
-		return s.API.Has(pattern) || pattern == ui.Pattern
+		return s.API.Has(pattern) || pattern == ui.Pattern || signin.Opens(pattern)
 	}})
 
 	s.setup = newSetup(db, directory, settings, models)
@@ -99,7 +99,10 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 	})
 
 	// The features.
-	signin.Register(signin.Services{Base: base, Directory: directory})
+	s.signIns, err = signin.Register(signin.Services{Base: base, Directory: directory, Egress: guard, Vault: secrets, Notices: notices, API: s.API, Now: now})
+	if err != nil {
+		return err
+	}
 	sandboxConfig.Hidden = string(home)
 	sandbox := container.New(sandboxConfig)
 	texts := &files.Texts{Files: taskFiles, Reader: document.Reader{Programs: sandbox}}

@@ -38,7 +38,7 @@ func root() *cobra.Command {
 	home := new(appliance.Home)
 	command.PersistentFlags().StringVar((*string)(home), "home", cmp.Or(os.Getenv("DESKHAND_HOME"), filepath.Join(user, ".deskhand")),
 		"the folder that holds the site (or DESKHAND_HOME)")
-	command.AddCommand(serve(home), auditCommands(home), modelCommands(), doctor(), openAPI())
+	command.AddCommand(serve(home), auditCommands(home), ownerCommands(home), modelCommands(), doctor(), openAPI())
 	return command
 }
 

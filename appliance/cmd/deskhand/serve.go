@@ -20,6 +20,8 @@ import (
 // The live heap is a few megabytes, so Go's default would collect garbage many times a second under load.
 const gcPercent = 300
 
+const defaultAddress = "127.0.0.1:8090"
+
 func serve(home *appliance.Home) *cobra.Command {
 	var address string
 	command := &cobra.Command{
@@ -54,7 +56,7 @@ DESKHAND_MODEL with OLLAMA_HOST creates the model connection "default".`,
 			return site.Serve(command.Context(), listener)
 		},
 	}
-	command.Flags().StringVar(&address, "http", "127.0.0.1:8090", "the address to listen on")
+	command.Flags().StringVar(&address, "http", defaultAddress, "the address to listen on")
 	return command
 }
 
