@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -26,8 +27,8 @@ type page struct {
 	url string
 }
 
-// browse opens a site, and fails the test if a page throws or asks another origin for anything.
-func browse(t *testing.T, url string) *page {
+// browse opens a site, and fails the test if a page throws or asks any origin but it and others for anything.
+func browse(t *testing.T, url string, others ...string) *page {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.WindowSize(1280, 900), chromedp.Flag("lang", "en"),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("force-prefers-reduced-motion", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
@@ -42,7 +43,8 @@ func browse(t *testing.T, url string) *page {
 	watching.Go(func() {
 		for event, err := range requests {
 			if err == nil && strings.HasPrefix(event.Request.URL, "http") {
-				assert.True(t, strings.HasPrefix(event.Request.URL, url+"/"), "the page asked for %s", event.Request.URL)
+				from := func(origin string) bool { return strings.HasPrefix(event.Request.URL, origin+"/") }
+				assert.True(t, from(url) || slices.ContainsFunc(others, from), "the page asked for %s", event.Request.URL)
 			}
 		}
 	})

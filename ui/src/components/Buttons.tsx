@@ -15,8 +15,10 @@ export const Remove = ({ onClick }: { onClick: () => void }) => (
   </ActionIcon>
 );
 
+type DeleteProps = { onConfirm: () => void; warning?: string; verb?: [english: string, portuguese: string] };
+
 /** Deletes on the second press. */
-export function Delete({ onConfirm, warning }: { onConfirm: () => void; warning?: string }) {
+export function Delete({ onConfirm, warning, verb = ["Delete", "Excluir"] }: DeleteProps) {
   const [armed, setArmed] = useState(false);
   return (
     <Tooltip label={warning} opened={armed && !!warning} multiline maw={280}>
@@ -27,7 +29,7 @@ export function Delete({ onConfirm, warning }: { onConfirm: () => void; warning?
         onBlur={() => setArmed(false)}
         onClick={armed ? onConfirm : () => setArmed(true)}
       >
-        {armed ? t("Really delete", "Excluir mesmo") : t("Delete", "Excluir")}
+        {armed ? t(`Really ${verb[0].toLowerCase()}`, `${verb[1]} mesmo`) : t(...verb)}
       </Button>
     </Tooltip>
   );

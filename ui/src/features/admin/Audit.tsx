@@ -19,6 +19,12 @@ const thingName = words({
   settings: ["Dashboard settings", "Configurações do painel"],
   file: ["File", "Arquivo"],
   decision: ["Decision", "Decisão"],
+  signin: ["Sign-in options", "Opções de entrada"],
+  invitation: ["Invitation", "Convite"],
+  reset_link: ["Reset link", "Link de redefinição"],
+  recovery_link: ["Owner's recovery link", "Link de recuperação do proprietário"],
+  second_factor: ["Second factor", "Segundo fator"],
+  api_key: ["API key", "Chave de API"],
 });
 
 const actName = words({
@@ -28,6 +34,12 @@ const actName = words({
   set: ["set", "definição"],
   saved: ["saved", "gravação"],
   signed_in: ["signed in", "entrada"],
+  accepted: ["accepted", "aceite"],
+  used: ["used", "uso"],
+  revoked: ["revoked", "revogação"],
+  cleared: ["cleared", "remoção"],
+  renewed: ["new recovery codes", "novos códigos de recuperação"],
+  refused: ["wrong code", "código errado"],
   voted: ["vote", "voto"],
   escalated: ["escalated", "escalada"],
   asked_again: ["asked again", "novo pedido"],
