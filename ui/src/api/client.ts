@@ -9,6 +9,12 @@ export type Schemas = components["schemas"];
 
 export const pocketbase = new PocketBase("/");
 
+export const keepSession = ({ token, record }: Schemas["SigninSession"]) => pocketbase.authStore.save(token, record);
+
+/** Where PocketBase's dashboard keeps its sign-in. It goes when ours does, so that signing out leaves none behind. */
+export const dashboardSession = "__pb_superusers__/_";
+pocketbase.authStore.onChange((token) => token || localStorage.removeItem(dashboardSession));
+
 export class Refusal extends Error {
   constructor(readonly problem: Schemas["Problem"]) {
     super(problem.message);
@@ -18,8 +24,10 @@ export class Refusal extends Error {
 export const api = createClient<paths>();
 api.use({
   onRequest: ({ request }) => request.headers.set("Authorization", `Bearer ${pocketbase.authStore.token}`),
-  onResponse({ response }) {
-    if (response.status === 401) pocketbase.authStore.clear();
+  onResponse({ request, response }) {
+    // The refusal may be of a token that was replaced while the request was under way.
+    const current = request.headers.get("Authorization") === `Bearer ${pocketbase.authStore.token}`;
+    if (response.status === 401 && current) pocketbase.authStore.clear();
   },
 });
 

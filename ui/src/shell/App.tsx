@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense, useEffect, useSyncExternalStore } from "react";
-import { Navigate, Route, Routes } from "react-router";
+import { Navigate, Route, Routes, useMatch } from "react-router";
 import { api, must, pocketbase, queries } from "../api/client";
 import { Session } from "../api/session";
 import { Loaded } from "../components/Loaded";
@@ -23,6 +23,8 @@ const pages = Object.entries({
   "admin/deliverables": lazy(() => import("../features/studio/Brand")),
   "admin/floor": lazy(() => import("../features/admin/Floor")),
   "admin/people": lazy(() => import("../features/admin/People")),
+  "admin/signin": lazy(() => import("../features/signin/Options")),
+  "admin/dashboard": lazy(() => import("../features/signin/Dashboard")),
   "admin/site": lazy(() => import("../features/admin/Site")),
   "admin/audit": lazy(() => import("../features/admin/Audit")),
 });
@@ -40,7 +42,8 @@ const onSignIn = (notify: () => void) => {
 
 export function App() {
   const member = useSyncExternalStore(onSignIn, signedInAs);
-  return <Suspense>{member ? <Inside key={member} /> : <Outside />}</Suspense>;
+  const link = useMatch("/link"); // an invitation or a reset, which may be for someone else
+  return <Suspense>{member && !link ? <Inside key={member} /> : <Outside />}</Suspense>;
 }
 
 function Outside() {

@@ -16,8 +16,10 @@ import {
   IconAdjustments,
   IconBriefcase,
   IconCpu,
+  IconDatabase,
   IconHistory,
   IconInbox,
+  IconKey,
   IconListCheck,
   IconLogout,
   IconMoon,
@@ -111,6 +113,8 @@ export function Shell() {
               {entry("/admin/deliverables", t("Deliverables", "Entregas"), IconPresentation)}
               {entry("/admin/floor", t("Company floor", "Piso da empresa"), IconShieldCheck)}
               {entry("/admin/site", t("Site", "Instalação"), IconAdjustments)}
+              {entry("/admin/signin", t("Sign-in", "Entrada"), IconKey)}
+              {entry("/admin/dashboard", t("Dashboard", "Painel"), IconDatabase)}
             </>
           )}
           {can("manage_people") && entry("/admin/people", t("People", "Pessoas"), IconUsers)}

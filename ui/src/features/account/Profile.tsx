@@ -5,6 +5,7 @@ import { choices, useMembers, useSession } from "../../api/session";
 import { Form, Page, Section } from "../../components/Page";
 import { t } from "../../i18n";
 import { languages, roleName } from "../../words";
+import { Security } from "../signin/Security";
 import { NewPassword } from "./Door";
 
 export default function Profile() {
@@ -68,6 +69,7 @@ export default function Profile() {
           <NewPassword label={t("New password", "Nova senha")} {...secret.getInputProps("password")} />
         </Form>
       </Section>
+      <Security />
     </Page>
   );
 }

@@ -8,6 +8,8 @@ import { Dialog, Page } from "../../components/Page";
 import { t } from "../../i18n";
 import { roleName } from "../../words";
 import { NewPassword } from "../account/Door";
+import { Invitations } from "../signin/Invitations";
+import { MemberActions } from "../signin/MemberActions";
 import { Teams } from "./Teams";
 
 export default function People() {
@@ -54,6 +56,7 @@ export default function People() {
                     checked={active}
                     onChange={() => change.mutate({ id, active: !active })}
                   />
+                  <MemberActions member={{ id, name }} />
                 </Group>
               </div>
             ))}
@@ -61,6 +64,7 @@ export default function People() {
         )}
       </Loaded>
       {adding && <MemberForm title={title} onClose={dialog.close} />}
+      <Invitations />
       <Teams />
     </Page>
   );
