@@ -105,6 +105,6 @@ func (h Home) command(ctx context.Context, name string, question, answer any) (e
 		conn, inner = net.Pipe()
 		go commands{site: site}.answer(inner)
 	}
-	defer conn.Close()
-	return errors.Join(conn.SetDeadline(time.Now().Add(commandTimeout)), rpc.NewClient(conn).Call("site."+name, question, answer))
+	client := rpc.NewClient(conn)
+	return errors.Join(conn.SetDeadline(time.Now().Add(commandTimeout)), client.Call("site."+name, question, answer), client.Close())
 }

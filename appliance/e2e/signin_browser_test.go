@@ -120,8 +120,8 @@ func TestBrowserInvitationResetSecondFactorAndKeys(t *testing.T) {
 func TestBrowserCompanySignInAndTheDashboard(t *testing.T) {
 	s := Start(t)
 	provider := newIdentityProvider(t, s)
-	p := browse(t, s.URL, provider.URL)
-	p.signIn(OwnerEmail)
+	p, admin := browse(t, s.URL, provider.URL), s.Add("kim", "admin")
+	p.signIn("kim@example.com")
 	p.press("Sign-in")
 	p.press("Connect a provider")
 	assert.Equal(t, provider.callback(), p.valueOf("Redirect address"))
@@ -132,7 +132,7 @@ func TestBrowserCompanySignInAndTheDashboard(t *testing.T) {
 	p.inspect("signin-provider")
 	p.press("Save")
 	p.told("Saved.")
-	p.see(provider.URL)
+	p.see(provider.URL + " · not for owners")
 	p.inspect("signin-options")
 
 	s.SignIn("_superusers", OwnerEmail).Must(patch, "/api/settings", Object{"meta": Object{"hideControls": false}})
@@ -148,7 +148,6 @@ func TestBrowserCompanySignInAndTheDashboard(t *testing.T) {
 	p.press("Sign out")
 	assert.NotContains(t, evaluate[string](p, `Object.keys(localStorage).join()`), "__pb_superusers__")
 
-	admin := s.Must(post, "/api/members", Object{"email": "kim@example.com", "name": "Kim Lee", "password": Password, "role": "admin"})
 	visit := func(name string) {
 		p.press("Sign in with Acme ID")
 		p.do("sign in at the provider", chromedp.SendKeys(chromedp.CSS("#username"), name), chromedp.SendKeys(chromedp.CSS("form[method=POST] #password"), Password+"\r"),
@@ -162,7 +161,7 @@ func TestBrowserCompanySignInAndTheDashboard(t *testing.T) {
 	p.open("/profile")
 	visit("kim@example.com")
 	p.see("Your profile")
-	assert.Equal(t, admin.Get("id").Str, s.Get("/api/audit").Get("items.0.actor").Str)
+	assert.Equal(t, admin.ID, s.Get("/api/audit").Get("items.0.actor").Str)
 
 	p.press("Sign out")
 	p.press("I am an owner, with a password")

@@ -90,7 +90,7 @@ func TestASecondFactorHoldsAtEveryDoorAndEachCodeWorksOnce(t *testing.T) {
 
 	second := challenge()
 	refused(t, 400, app.send(second, code))
-	ok(t, app.send(second, " "+strings.ToLower(app.recovery[0])))
+	ok(t, app.send(second, " "+strings.ToLower(strings.NewReplacer("O", "0", "I", "1", "B", "8").Replace(app.recovery[0]))))
 	late := challenge()
 	refused(t, 400, app.send(late, app.recovery[0]))
 	assert.EqualValues(t, 9, s.Get("/api/members/"+s.ID+"/security").Get("recovery_codes_left").Int())

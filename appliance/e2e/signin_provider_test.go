@@ -32,7 +32,7 @@ func (anyAccount) GetUserByID(id string) *storage.User {
 	return &storage.User{ID: id, Username: id, Password: Password, Email: address, EmailVerified: !unverified}
 }
 
-// identityProvider is ZITADEL's certified OpenID provider library, set up for a site.
+// identityProvider is ZITADEL's OpenID provider library, set up for a site.
 type identityProvider struct {
 	*Server
 	site *Site

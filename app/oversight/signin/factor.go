@@ -62,6 +62,9 @@ func plain(code string) string {
 	}, code)
 }
 
+// misread mends the digits that people copy from paper in place of letters. No recovery code has them.
+var misread = strings.NewReplacer("0", "O", "1", "I", "8", "B")
+
 // stepOf returns the period that a code belongs to, or 0. The device's clock may be one period off.
 func (s *SignIns) stepOf(secret, code string) int64 {
 	now := s.Now().Unix() / periodSeconds
@@ -107,7 +110,7 @@ func (s *SignIns) renewRecoveryCodes(tx *store.Tx, m *people.Member, action stri
 
 // spend uses up a code from the app or a recovery code, and says which it was.
 func (s *SignIns) spend(tx *store.Tx, member, code string) (kind string, err error) {
-	spent, err := store.Value[bool](tx, `DELETE FROM recovery_codes WHERE member = ? AND hash = ? RETURNING 1`, member, hashed(plain(code)))
+	spent, err := store.Value[bool](tx, `DELETE FROM recovery_codes WHERE member = ? AND hash = ? RETURNING 1`, member, hashed(misread.Replace(plain(code))))
 	if err != nil || spent {
 		return "recovery_code", err
 	}

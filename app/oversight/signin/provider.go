@@ -22,7 +22,7 @@ import (
 
 const (
 	discoveryTimeout = 15 * time.Second
-	secretPurpose    = "sign-in provider" //nolint:gosec // a label, not a secret
+	secretPurpose    = "sign-in provider"
 	// These are kept among a provider's extra options.
 	issuerOption = "issuer"
 	ownerOption  = "savedByOwner"
@@ -117,7 +117,6 @@ func (s *SignIns) discover(ctx context.Context, actor *people.Member, form provi
 	}
 	var says struct {
 		Issuer string `json:"issuer"`
-		Keys   string `json:"jwks_uri"`
 	}
 	if provider.Claims(&says) != nil || strings.TrimSuffix(says.Issuer, "/") != strings.TrimSuffix(issuer, "/") {
 		return p, fault.Invalid("issuer", "the provider calls itself %.200q; use that address", says.Issuer)
@@ -126,13 +125,10 @@ func (s *SignIns) discover(ctx context.Context, actor *people.Member, form provi
 		Name: auth.NameOIDC, DisplayName: cmp.Or(strings.TrimSpace(form.Name), address.Hostname()), PKCE: new(true),
 		ClientId: strings.TrimSpace(form.ClientID), ClientSecret: strings.TrimSpace(form.ClientSecret),
 		AuthURL: provider.Endpoint().AuthURL, TokenURL: provider.Endpoint().TokenURL, UserInfoURL: provider.UserInfoEndpoint(),
-		Extra: map[string]any{issuerOption: says.Issuer},
+		Extra: map[string]any{issuerOption: says.Issuer, "issuers": []any{says.Issuer}}, // PocketBase checks the second if it must read the ID token
 	}
 	if p.AuthURL == "" || p.TokenURL == "" {
 		return p, fault.Invalid("issuer", "the provider names no address for signing in or for tokens")
-	}
-	if p.UserInfoURL == "" { // PocketBase then reads the ID token
-		p.Extra["jwksURL"], p.Extra["issuers"] = says.Keys, []any{says.Issuer}
 	}
 	return p, nil
 }

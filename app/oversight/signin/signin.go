@@ -26,7 +26,7 @@ const (
 	// noun is the kind of this feature's live events, and names its settings in the audit log.
 	noun = "signin"
 
-	passwordRoute = "POST /api/collections/{collection}/auth-with-password"
+	passwordRoute = "POST /api/collections/{collection}/auth-with-password" //nolint:gosec // a route, not a password
 	providerRoute = "POST /api/collections/{collection}/auth-with-oauth2"
 	optionsRoute  = "PATCH /api/collections/{collection}"
 )
