@@ -80,7 +80,7 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 		Gate: passage, Inbox: inbox, Notices: notices, Timers: s.Timers, Hub: hub, Now: now,
 	})
 	dashboard.Register(dashboard.Guard{Base: base, Directory: directory, Egress: guard, Ours: func(pattern string) bool {
-		return s.API.Has(pattern) || pattern == ui.Pattern
+		return s.API.Has(pattern) || pattern == ui.Pattern || signin.Opens(pattern)
 	}})
 
 	s.setup = newSetup(db, directory, settings, models)
@@ -102,10 +102,13 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 	})
 
 	// The features.
-	signin.Register(signin.Services{Base: base, Directory: directory})
 	activity.Register(s.API, taskRoutes)
 	signoff.Register(s.API, taskRoutes)
 	leavers.Register(s.API, inbox)
+	s.signIns, err = signin.Register(signin.Services{Base: base, Directory: directory, Egress: guard, Vault: secrets, Notices: notices, API: s.API, Now: now})
+	if err != nil {
+		return err
+	}
 	sandboxConfig.Hidden = string(home)
 	sandbox := container.New(sandboxConfig)
 	texts := &files.Texts{Files: taskFiles, Reader: document.Reader{Programs: sandbox}}

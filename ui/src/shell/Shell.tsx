@@ -16,8 +16,10 @@ import {
   IconBriefcase,
   IconBuilding,
   IconCpu,
+  IconDatabase,
   IconHistory,
   IconInbox,
+  IconKey,
   IconListCheck,
   IconLogout,
   IconMoon,
@@ -114,6 +116,8 @@ export function Shell() {
               {entry("/admin/deliverables", t("Deliverables", "Entregas"), IconPresentation)}
               {entry("/admin/floor", t("Company floor", "Piso da empresa"), IconShieldCheck)}
               {entry("/admin/site", t("Site", "Instalação"), IconAdjustments)}
+              {entry("/admin/signin", t("Sign-in", "Entrada"), IconKey)}
+              {entry("/admin/dashboard", t("Dashboard", "Painel"), IconDatabase)}
             </>
           )}
           {(can("manage_people") || maintains) && entry("/admin/people", t("People", "Pessoas"), IconUsers)}

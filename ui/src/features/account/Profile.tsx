@@ -5,6 +5,7 @@ import { choices, useMembers, useSession } from "../../api/session";
 import { Form, Page, Section } from "../../components/Page";
 import { t } from "../../i18n";
 import { languages, roleName } from "../../words";
+import { Security } from "../signin/Security";
 import { NewPassword } from "./Door";
 
 export default function Profile() {
@@ -50,7 +51,7 @@ export default function Profile() {
           />
         </SimpleGrid>
       </Form>
-      <Section
+      {me.origin !== "ldap" && <Section
         title={t("Change your password", "Trocar sua senha")}
         about={t("You will be signed out everywhere.", "Todas as suas sessões serão encerradas.")}
       >
@@ -67,7 +68,8 @@ export default function Profile() {
           />
           <NewPassword label={t("New password", "Nova senha")} {...secret.getInputProps("password")} />
         </Form>
-      </Section>
+      </Section>}
+      <Security />
     </Page>
   );
 }

@@ -1,4 +1,4 @@
-import { Badge, Box, Button, Checkbox, Group, MultiSelect, Select, Stack, Text, TextInput } from "@mantine/core";
+import { Badge, Box, Button, Checkbox, Group, Menu, MultiSelect, Select, Stack, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useDisclosure } from "@mantine/hooks";
 import { useState } from "react";
@@ -10,6 +10,8 @@ import { Dialog } from "../../components/Page";
 import { t } from "../../i18n";
 import { plain, roleName } from "../../words";
 import { NewPassword } from "../account/Door";
+import { Invitations } from "../signin/Invitations";
+import { MemberActions } from "../signin/MemberActions";
 import { Handover } from "./Handover";
 
 type Member = Schemas["Colleague"];
@@ -51,6 +53,7 @@ export function Members() {
           {t("Show more", "Mostrar mais")}
         </Button>
       )}
+      <Box mt="lg"><Invitations /></Box>
       {adding && <MemberForm title={title} onClose={dialog.close} />}
     </Stack>
   );
@@ -103,6 +106,7 @@ function Row({ member }: { member: Member }) {
           />
         )}
         <Checkbox label={t("Active", "Ativo")} checked={active} onChange={() => change.mutate({ active: !active })} />
+<MemberActions member={member}>{can("configure") && <Menu.Item onClick={handover.open}>{t("Hand over their work", "Repassar o trabalho")}</Menu.Item>}</MemberActions>
       </Group>
       {handing && <Handover member={member} onClose={handover.close} />}
     </div>
