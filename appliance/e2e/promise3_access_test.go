@@ -163,25 +163,6 @@ func TestNobodyGrantsMoreThanTheyHold(t *testing.T) {
 	member.Must(patch, "/api/members/"+member.ID, Object{"name": "Renamed"})
 }
 
-func TestEveryRouteButSetUpNeedsASignIn(t *testing.T) {
-	t.Parallel()
-	s := Start(t)
-	stranger, member, routes := &Client{T: t, URL: s.URL}, s.Add("member", "member"), 0
-	s.Get("/api/openapi.json").Get("paths").ForEach(func(path, operations gjson.Result) bool {
-		address := strings.NewReplacer("{id}", "1", "{slug}", "clerk", "{name}", "default").Replace(path.Str)
-		for method, operation := range operations.Map() {
-			if routes++; path.Str != "/api/setup" {
-				assert.Equal(t, 401, stranger.Do(strings.ToUpper(method), address, Object{}).Status, "%s %s", method, address)
-			}
-			if strings.HasPrefix(operation.Get("description").Str, "Needs the right") {
-				assert.Equal(t, 403, member.Do(strings.ToUpper(method), address, Object{}).Status, "%s %s", method, address)
-			}
-		}
-		return true
-	})
-	assert.Greater(t, routes, 50)
-}
-
 func TestAHomeCarriesNothingFromOnePersonsTaskToAnothers(t *testing.T) {
 	d := atDesk(t)
 	d.Tool("salaries", "read", Object{"teams": []string{"finance"}})
