@@ -47,11 +47,11 @@ func (s signIns) check(e *core.RecordAuthWithPasswordRequestEvent) error {
 	if e.Record == nil {
 		e.Record, _ = e.App.FindAuthRecordByEmail(e.Collection, email) // typed with capitals; if none, Next refuses
 	}
-	member := s.Directory.SignedIn(e.Record)
 	if err := e.Next(); err != nil {
 		return err
 	}
 	s.guesses.Forget(key)
+	member := s.Directory.SignedIn(e.Record) // a directory may have found or made the record
 	return s.Base.DB.Write(func(tx *store.Tx) error {
 		return s.Base.Log.Append(tx, audit.Entry{Actor: member.ID, Action: "member.signed_in", Subject: "member/" + member.ID, Detail: e.Collection.Name})
 	})
