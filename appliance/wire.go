@@ -25,6 +25,7 @@ import (
 	"deskhand/app/core/tool"
 	"deskhand/app/core/vault"
 	"deskhand/app/formats/document"
+	companydirectory "deskhand/app/oversight/directory"
 	"deskhand/app/oversight/signin"
 	"deskhand/app/tools/files"
 	"deskhand/app/tools/httptools"
@@ -77,7 +78,7 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 		Gate: passage, Inbox: inbox, Notices: notices, Timers: s.Timers, Hub: hub, Now: now,
 	})
 	dashboard.Register(dashboard.Guard{Base: base, Directory: directory, Egress: guard, Ours: func(pattern string) bool {
-		return s.API.Has(pattern) || pattern == ui.Pattern
+		return s.API.Has(pattern) || pattern == ui.Pattern || companydirectory.Serves(pattern)
 	}})
 
 	s.setup = newSetup(db, directory, settings, models)
@@ -110,6 +111,7 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 		Dir: home.desks(), Sandbox: sandbox, DB: db, Tasks: taskRoutes, Site: settings, Timers: s.Timers, Registry: tools, API: s.API, Now: now,
 	})
 	return errors.Join(err,
+		companydirectory.Register(companydirectory.Services{Base: base, People: directory, Timers: s.Timers, API: s.API, Now: now}, guard, secrets),
 		studio.Register(studio.Services{Base: base, Desks: s.Desks, Texts: texts, Script: ui.DashboardScript, Now: now}),
 		httptools.Register(httptools.Services{Base: base, Teams: directory.Teams, Registry: tools, Egress: guard, Vault: secrets, API: s.API}),
 	)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs each named program if it is missing: go, node, ollama, sandbox, chromium, office, debootstrap or peers.
+# Installs each named program if it is missing: go, node, ollama, sandbox, chromium, office, slapd, scim_tester, debootstrap or peers.
 # Go, Node and Ollama go into $DESKHAND_CACHE, from conda-forge where there is a client for it and from their makers otherwise.
 # So do Python's packages. The rest are the system's packages.
 set -euo pipefail
@@ -74,6 +74,19 @@ install_office() {
   local programs
   mapfile -t programs <"$sandboxes/container/office.txt"
   packages "${programs[@]}"
+}
+
+# Debian's slapd is unpacked into the cache: installing it would make a directory and start a service.
+install_slapd() {
+  [[ ! -x $cache/slapd/usr/sbin/slapd ]] || return 0
+  packages ldap-utils libltdl7 libwrap0 # the libraries that it needs
+  mkdir -p "$cache/slapd"
+  (cd "$cache/slapd" && apt-get download -qq slapd && dpkg-deb --extract slapd_*.deb . && rm slapd_*.deb)
+}
+
+install_scim_tester() {
+  [[ -x $cache/scim-tester/bin/pip ]] || python3 -m venv "$cache/scim-tester"
+  "$cache/scim-tester/bin/pip" install --quiet --disable-pip-version-check --requirement "$(dirname "$0")/../e2e/scim-tester.txt"
 }
 
 install_debootstrap() { packages debootstrap; }

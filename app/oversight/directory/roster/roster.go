@@ -1,0 +1,102 @@
+// Package roster turns what a directory says of its people into members, roles and seats in teams.
+//
+// A person is tied to a member by the directory's own lasting id, never by e-mail address, and owners are always local.
+package roster
+
+import (
+	"time"
+
+	"github.com/pocketbase/pocketbase/core"
+
+	"deskhand/app/core/api"
+	"deskhand/app/core/config"
+	"deskhand/app/core/fault"
+	"deskhand/app/core/live"
+	"deskhand/app/core/people"
+	"deskhand/app/core/store"
+	"deskhand/app/core/timer"
+)
+
+// Services are what the roster stands on.
+type Services struct {
+	Base   config.Base
+	People *people.Directory
+	Timers *timer.Timers
+	API    *api.API
+	Now    func() time.Time
+}
+
+// Source is a directory, as the roster needs it.
+type Source struct {
+	// Group turns what an admin typed into the name that the directory gives in [Person.Groups].
+	Group func(q store.Querier, typed string) (string, error)
+	// Refresh goes over the directory's people again.
+	Refresh timer.Handler
+}
+
+// Roster is shared by the directories.
+type Roster struct {
+	Services
+	Mappings *config.Set[Mapping]
+	sources  map[string]Source
+}
+
+// Register adds the mappings, the conflicts and the rules for members that a directory keeps.
+func Register(services Services) (r *Roster, err error) {
+	r = &Roster{Services: services, sources: map[string]Source{}}
+	if err := r.registerMappings(); err != nil {
+		return nil, err
+	}
+	r.registerConflicts()
+	r.People.Members.Vet(vetMember)
+	r.People.Members.Follow(followMember)
+	return r, nil
+}
+
+// Add names the directory of an origin. It is called while wiring.
+func (r *Roster) Add(origin string, source Source) {
+	r.sources[origin] = source
+	r.Timers.Handle(timerKind(origin), source.Refresh)
+}
+
+func timerKind(origin string) string { return origin + "_refresh" }
+
+// RefreshIn sets when a directory's people are next gone over.
+func (r *Roster) RefreshIn(tx *store.Tx, origin string, wait time.Duration) error {
+	return r.Timers.Set(tx, timerKind(origin), "", r.Now().Add(wait))
+}
+
+// Announce has the admins' open pages reload what they show of the directories.
+func (r *Roster) Announce(tx *store.Tx) {
+	tx.OnCommit(func() { r.Base.Hub.Publish(live.Event{Kind: "directory"}) })
+}
+
+// Admin describes a route for those who configure the site.
+func Admin(pattern, summary string) api.Route {
+	return api.Route{Pattern: pattern, Summary: summary, Right: people.Configure}
+}
+
+func vetMember(c config.Change[people.Member]) error {
+	switch {
+	case c.New == nil || c.New.Origin == "":
+		return nil
+	case c.New.Role == people.Owner || c.Old != nil && c.Old.Role == people.Owner:
+		return fault.Conflict("Owners are local, so that they can get in whatever a directory does. Make this member local first.")
+	case c.New.Origin == people.LDAP && c.Record.GetString(core.FieldNamePassword) != "":
+		return fault.Conflict("This member's password is kept by the company directory. Change it there.")
+	}
+	return nil
+}
+
+// followMember notes what people do by hand to a member that a directory keeps.
+func followMember(c config.Change[people.Member]) error {
+	switch {
+	case c.Old == nil || c.New == nil || c.Old.Origin == "":
+		return nil
+	case c.New.Origin == "":
+		return unlink(c.Tx, c.New.ID)
+	case c.Old.Active != c.New.Active && c.Actor != c.New.Origin:
+		return c.Tx.Exec(`UPDATE directory_people SET suspended = 0 WHERE member = ?`, c.New.ID)
+	}
+	return nil
+}
