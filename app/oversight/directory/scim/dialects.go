@@ -24,6 +24,7 @@ var (
 	// Entra looks a user up by emails[type eq "work"].value eq "…", and marks a role by [primary eq "True"].
 	comparisonAfterBrackets = regexp.MustCompile(`\[(\w+ eq "[^"]*")\]\.(\w+ \w\w "(?:[^"\\]|\\.)*")`)
 	quotedPrimary           = regexp.MustCompile(`(?i)\[primary eq "true"\]`)
+	escape = regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|.)`)
 	quoted                  = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 )
 
@@ -44,16 +45,22 @@ func checkFilter(text string) error {
 	return nil
 }
 
+func standardFilter(text string) string {
+	text = comparisonAfterBrackets.ReplaceAllString(quotedPrimary.ReplaceAllString(text, "[primary eq true]"), "[$1 and $2]")
+	// The parser takes hexadecimal digits only as capitals.
+	return escape.ReplaceAllStringFunc(text, func(e string) string { return e[:2] + strings.ToUpper(e[2:]) })
+}
+
 // standardise rewrites what Entra and Okta send into the one form that the library and the handlers take, and returns the body.
 func standardise(r *http.Request, endpoint string, body []byte) ([]byte, error) {
 	query := r.URL.Query()
 	if err := checkFilter(query.Get("filter")); err != nil {
 		return nil, err
 	}
-	query.Set("filter", comparisonAfterBrackets.ReplaceAllString(query.Get("filter"), "[$1 and $2]"))
+	query.Set("filter", standardFilter(query.Get("filter")))
 	r.URL.RawQuery = query.Encode()
 
-	k := map[string]*kind{"Users": users, "Groups": groups}[endpoint]
+	k := map[string]*kind{"Users": users, "Groups": groups, ".search": users}[endpoint]
 	switch {
 	case k == nil || r.Method == http.MethodGet || r.Method == http.MethodDelete:
 		return body, nil
@@ -71,8 +78,11 @@ func standardise(r *http.Request, endpoint string, body []byte) ([]byte, error) 
 			attributes[name] = standardValue(attribute, value)
 		}
 	}
-	if err := checkFilter(text(resource["filter"])); err != nil { // of a search
-		return nil, err
+	if search := text(resource["filter"]); search != "" {
+		if err := checkFilter(search); err != nil {
+			return nil, err
+		}
+		resource["filter"] = standardFilter(search)
 	}
 	return json.Marshal(resource)
 }
@@ -132,7 +142,7 @@ func (k *kind) standardSteps(s step, ownPath bool) (steps []step, err error) {
 		}
 		return steps, nil
 	}
-	s.Path = quotedPrimary.ReplaceAllString(s.Path, "[primary eq true]")
+	s.Path = standardFilter(s.Path)
 	path, _ := filter.ParsePath([]byte(s.Path)) // the library refuses one that does not parse
 	attribute, _, known := k.attribute(path.AttributePath.URI(), path.AttributePath.AttributeName)
 	_, isCommon := common.ContainsAttribute(attribute.Name())

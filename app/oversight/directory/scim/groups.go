@@ -1,7 +1,8 @@
 package scim
 
 import (
-	"fmt"
+	"errors"
+	"log/slog"
 	"strconv"
 	"strings"
 
@@ -114,13 +115,16 @@ func (h handler) deleteGroup(id string) error {
 	if err != nil {
 		return err
 	}
+	// The group is gone and gives nothing now, so what cannot be tidied away is no failure of the request.
+	var left error
 	for _, m := range h.Mapped(people.SCIM)[id] {
-		if err := h.Mappings.Delete(people.SCIM, m.Name); err != nil && fault.Public(err) == nil {
-			return fmt.Errorf("delete a group's mapping: %w", err)
-		}
+		left = errors.Join(left, h.Mappings.Delete(people.SCIM, m.Name))
 	}
-	if err := h.People.Teams.Delete(people.SCIM, slug); fault.Public(err) == nil {
-		return err
+	if slug != "" {
+		left = errors.Join(left, h.People.Teams.Delete(people.SCIM, slug))
+	}
+	if left != nil {
+		slog.Info("a deleted SCIM group leaves its team or its mapping", "team", slug, "cause", left)
 	}
 	return nil
 }

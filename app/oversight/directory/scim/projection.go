@@ -19,11 +19,12 @@ type projection struct {
 	only  bool
 }
 
+func listed(r *http.Request, parameter string) []string {
+	return strings.FieldsFunc(strings.Join(r.URL.Query()[parameter], ","), func(letter rune) bool { return letter == ',' })
+}
+
 func (k *kind) asked(r *http.Request) projection {
-	list := func(name string) []string {
-		return strings.FieldsFunc(strings.Join(r.URL.Query()[name], ","), func(letter rune) bool { return letter == ',' })
-	}
-	return k.project(list("attributes"), list("excludedAttributes"))
+	return k.project(listed(r, "attributes"), listed(r, "excludedAttributes"))
 }
 
 func (k *kind) project(only, without []string) projection {
@@ -94,12 +95,14 @@ func (h handler) resource(r *row, shown projection) (resource protocol.Resource,
 	return protocol.Resource{ID: r.id, Attributes: prune(r.attributes), Meta: protocol.Meta{Created: &r.created, LastModified: &r.modified}}, err
 }
 
+func (h handler) location(kind, id string) string { return h.base + "/" + kind + "s/" + id }
+
 // addRelated gives a user their groups, or a group its members.
 func (h handler) addRelated(attributes object, id string) error {
 	references, err := h.references(h.Base.DB, id)
 	values := make([]any, len(references))
 	for i, r := range references {
-		values[i] = object{"value": r.id, "display": r.name, "$ref": h.base + "/" + h.relatedKind + "s/" + r.id}
+		values[i] = object{"value": r.id, "display": r.name, "$ref": h.location(h.relatedKind, r.id)}
 	}
 	if len(values) > 0 {
 		attributes[h.related] = values

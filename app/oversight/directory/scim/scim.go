@@ -36,13 +36,16 @@ var (
 	discovery = []string{"ServiceProviderConfig", "ResourceTypes", "Schemas"}
 
 	provider = protocol.ServiceProviderConfig{
-		MaxResults: maxResults, SupportFiltering: true, SupportPatch: true,
+		MaxResults: maxResults, SupportFiltering: true, SupportPatch: true, DocumentationURI: rfc("7644"),
 		AuthenticationSchemes: []protocol.AuthenticationScheme{{
 			Type: protocol.AuthenticationTypeOauthBearerToken, Name: "Bearer token", Primary: true,
-			Description: "Made by an admin, under Admin, Directory",
+			Description: "Made by an admin, under Admin, Directory", SpecURI: rfc("6750"), DocumentationURI: rfc("6750"),
 		}},
 	}
 )
+
+// rfc fills addresses that the library would otherwise send empty, which strict clients refuse.
+func rfc(number string) optional.String { return optional.NewString("urn:ietf:rfc:" + number) }
 
 type feature struct{ *roster.Roster }
 
@@ -100,8 +103,9 @@ func (f feature) answer(w http.ResponseWriter, original *http.Request) error {
 
 	// Answers hold addresses, which follow from the request, so each request gets a server: it is only a few structs.
 	base := baseURL(r)
-	types := []protocol.ResourceType{handler{f, users, base}.resourceType(), handler{f, groups, base}.resourceType()}
-	server, err := protocol.NewServer(&protocol.ServerArgs{ServiceProviderConfig: &provider, ResourceTypes: types}, protocol.WithBaseURL(base))
+	all := everything{{f, users, base}, {f, groups, base}}
+	types := []protocol.ResourceType{all[0].resourceType(), all[1].resourceType()}
+	server, err := protocol.NewServer(&protocol.ServerArgs{ServiceProviderConfig: &provider, ResourceTypes: types}, protocol.WithBaseURL(base), protocol.WithRootQueryHandler(all))
 	if err == nil {
 		server.ServeHTTP(w, r)
 	}
