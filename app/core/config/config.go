@@ -49,6 +49,8 @@ type Kind[T any] struct {
 	Check func(Change[T]) error
 	// Summary gives the audit log the parts of a value that are not content.
 	Summary func(*T) string
+	// Difference takes Summary's place for an edit, where a value can be far larger than a change to it.
+	Difference func(before, after *T) string
 	// Audience narrows who hears that a value changed. Without it, or for nil, every member does.
 	Audience func(*T) []string
 }

@@ -126,7 +126,9 @@ func (s *Set[T]) entry(c Change[T], id, salt string) audit.Entry {
 		entry.Action = s.Noun + ".changed"
 		details = append(details, "fields="+strings.Join(changedFields(c.Old, c.New), ","))
 	}
-	if s.Summary != nil {
+	if c.Old != nil && s.Difference != nil {
+		details = append(details, s.Difference(c.Old, c.New))
+	} else if s.Summary != nil {
 		details = append(details, s.Summary(c.New))
 	}
 	entry.Detail = strings.Join(details, " ")

@@ -44,3 +44,18 @@ func teamDefaults(t *Team) { t.Name = cmp.Or(strings.TrimSpace(t.Name), t.Slug) 
 func teamSummary(t *Team) string {
 	return fmt.Sprintf("maintainers=%v developers=%v members=%v", t.Maintainers, t.Developers, t.Members)
 }
+
+// teamDifference names only who came and went: the log keeps every entry for good, and a team may have thousands.
+func teamDifference(before, after *Team) string {
+	moves := func(was, is []string) string { return fmt.Sprintf("+%v-%v", without(is, was), without(was, is)) }
+	return fmt.Sprintf("maintainers=%s developers=%s members=%s",
+		moves(before.Maintainers, after.Maintainers), moves(before.Developers, after.Developers), moves(before.Members, after.Members))
+}
+
+func without(ids, others []string) []string {
+	known := make(map[string]bool, len(others))
+	for _, id := range others {
+		known[id] = true
+	}
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return known[id] })
+}
