@@ -46,9 +46,8 @@ func tryPassword(s *Site, collection, identity, password string) Response {
 	return stranger.Do(post, "/api/collections/"+collection+"/auth-with-password", Object{"identity": identity, "password": password})
 }
 
-// addCustomRole goes through the dashboard, and returns the role's id.
 func addCustomRole(s *Site, slug string, rights ...string) string {
-	return s.SignIn("_superusers", OwnerEmail).Must(post, "/api/collections/roles/records", Object{"slug": slug, "rights": rights}).Get("id").Str
+	return s.Must(put, "/api/roles/"+slug, Object{"rights": rights}).Get("id").Str
 }
 
 // linkFirstConflict has the owner say that a directory's person is the member who has their address.

@@ -104,6 +104,7 @@ func TestSCIMRemovesOnlyTheListedMembersAndReplacesWithNone(t *testing.T) {
 		assert.ElementsMatch(t, c.left, Strings(provider.Get(group).Get("members.#.value")), c.operation)
 		assert.ElementsMatch(t, c.left, seatedInTeam(s, "contas-a-pagar"), c.operation)
 	}
+	assert.Contains(t, s.Get("/api/audit").Body, "members=+[]-["+bo+"]", "the log grows with the change, not with the team")
 	refused(t, http.StatusBadRequest, provider.Do(patch, group, SCIMPatch(Object{"op": "add", "path": "members", "value": SCIMValues(ana, "nobody")})))
 	assert.Empty(t, seatedInTeam(s, "contas-a-pagar"), "a refused request changes nothing")
 	provider.Must(patch, group, SCIMPatch(Object{"op": "add", "path": "members", "value": SCIMValues(s.ID)}))
@@ -259,7 +260,6 @@ func TestSCIMGroupsBecomeTeamsAndMapToRoles(t *testing.T) {
 func TestSCIMEmptiesATeamThatIsStillNeeded(t *testing.T) {
 	s, provider := provisioned(t)
 	group := "/Groups/" + provider.Must(post, "/Groups", SCIMGroup("Tax", provisionUser(provider, "ana"))).Get("id").Str
-	s.Tool("ledger", "read", Object{"teams": []string{"tax"}})
 	s.Must(post, "/api/employees", Object{"name": "Assessor", "instructions": "Assess.", "access": "team", "team": "tax"})
 	provider.Must(del, group, nil)
 	refused(t, http.StatusNotFound, provider.Do(get, group, nil))

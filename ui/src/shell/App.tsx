@@ -23,6 +23,7 @@ const pages = Object.entries({
   "admin/deliverables": lazy(() => import("../features/studio/Brand")),
   "admin/floor": lazy(() => import("../features/admin/Floor")),
   "admin/people": lazy(() => import("../features/admin/People")),
+  "admin/directory": lazy(() => import("../features/directory/Directory")),
   "admin/site": lazy(() => import("../features/admin/Site")),
   "admin/audit": lazy(() => import("../features/admin/Audit")),
 });

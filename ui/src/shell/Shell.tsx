@@ -13,6 +13,7 @@ import {
 } from "@mantine/core";
 import { useDisclosure, useHotkeys } from "@mantine/hooks";
 import {
+  IconAddressBook,
   IconAdjustments,
   IconBriefcase,
   IconCpu,
@@ -34,6 +35,7 @@ import { NavLink as Link, Outlet, useMatch, useNavigate } from "react-router";
 import { pocketbase } from "../api/client";
 import { Draft, useLive } from "../api/live";
 import { useSession } from "../api/session";
+import { DirectoryBanner } from "../features/directory/Banner";
 import { useMyDecisions } from "../features/inbox/queries";
 import { t } from "../i18n";
 import { Banners } from "./Banners";
@@ -110,6 +112,7 @@ export function Shell() {
               {entry("/admin/tools", t("Tools", "Ferramentas"), IconPlug)}
               {entry("/admin/deliverables", t("Deliverables", "Entregas"), IconPresentation)}
               {entry("/admin/floor", t("Company floor", "Piso da empresa"), IconShieldCheck)}
+              {entry("/admin/directory", t("Directory", "Diretório"), IconAddressBook)}
               {entry("/admin/site", t("Site", "Instalação"), IconAdjustments)}
             </>
           )}
@@ -139,6 +142,7 @@ export function Shell() {
       <AppShell.Main>
         <Box maw={920} mx="auto">
           <Banners connected={connected} />
+          <DirectoryBanner />
           <Draft value={draft}>
             <Suspense>
               <Outlet />

@@ -55,7 +55,11 @@ func (b *Batch) approved(key, member string) (bool, error) {
 }
 
 func (b *Batch) resolve(key string) error {
-	return b.Tx.Exec(`DELETE FROM directory_conflicts WHERE origin = ? AND key = ?`, b.origin, key)
+	resolved, err := store.Value[bool](b.Tx, `DELETE FROM directory_conflicts WHERE origin = ? AND key = ? RETURNING 1`, b.origin, key)
+	if resolved {
+		b.roster.Announce(b.Tx)
+	}
+	return err
 }
 
 // KeepConflicts forgets the directory's conflicts, but for those of the people with these keys.

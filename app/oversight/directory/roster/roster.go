@@ -6,8 +6,6 @@ package roster
 import (
 	"time"
 
-	"github.com/pocketbase/pocketbase/core"
-
 	"deskhand/app/core/api"
 	"deskhand/app/core/config"
 	"deskhand/app/core/fault"
@@ -77,13 +75,8 @@ func Admin(pattern, summary string) api.Route {
 }
 
 func vetMember(c config.Change[people.Member]) error {
-	switch {
-	case c.New == nil || c.New.Origin == "":
-		return nil
-	case c.New.Role == people.Owner || c.Old != nil && c.Old.Role == people.Owner:
+	if c.New != nil && c.New.Origin != "" && (c.New.Role == people.Owner || c.Old != nil && c.Old.Role == people.Owner) {
 		return fault.Conflict("Owners are local, so that they can get in whatever a directory does. Make this member local first.")
-	case c.New.Origin == people.LDAP && c.Record.GetString(core.FieldNamePassword) != "":
-		return fault.Conflict("This member's password is kept by the company directory. Change it there.")
 	}
 	return nil
 }

@@ -86,6 +86,7 @@ func (h handler) put(b *roster.Batch, r *row, name string) error {
 }
 
 func (h handler) audit(b *roster.Batch, id, verb, detail string) error {
+	h.Announce(b.Tx)
 	noun := "scim_" + strings.ToLower(h.name)
 	return b.Audit(noun+"."+verb, noun+"/"+id, detail)
 }
