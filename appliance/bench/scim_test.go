@@ -26,12 +26,16 @@ func BenchmarkSCIM(b *testing.B) {
 				return func(i int) { provider.Get("/Users?filter=" + url.QueryEscape(fmt.Sprintf(filter, i))) }
 			}
 			ids := make([]string, size)
-			each("create-user", size, func(i int) { ids[i] = provider.Must(http.MethodPost, "/Users", SCIMUser(fmt.Sprint("user", i))).Get("id").Str })
+			each("create-user", size, func(i int) {
+				ids[i] = provider.Must(http.MethodPost, "/Users", SCIMUser(fmt.Sprint("user", i))).Get("id").Str
+			})
 			each("find-by-name", 100, find(`userName eq "user%d"`))
 			each("find-by-email", 100, find(`emails[type eq "work"].value eq "user%d@example.com"`))
 			each("last-page", 10, func(int) { provider.Get(fmt.Sprint("/Users?count=100&startIndex=", size-99)) })
 			var group string
-			each("create-group", 1, func(int) { group = "/Groups/" + provider.Must(http.MethodPost, "/Groups", SCIMGroup("All", ids...)).Get("id").Str })
+			each("create-group", 1, func(int) {
+				group = "/Groups/" + provider.Must(http.MethodPost, "/Groups", SCIMGroup("All", ids...)).Get("id").Str
+			})
 			each("get-group", 10, func(int) { provider.Get(group) })
 			each("move-member", 100, func(i int) {
 				provider.Must(http.MethodPatch, group, SCIMPatch(Object{"op": []string{"Remove", "Add"}[i%2], "path": "members", "value": SCIMValues(ids[i/2])}))

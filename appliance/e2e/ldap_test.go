@@ -43,7 +43,9 @@ func (s ldapSite) awaitState(state string) (status Response) {
 
 func (s ldapSite) sync() Response { return s.Must(post, "/api/ldap/sync", nil) }
 
-func (s ldapSite) try(identity string) Response { return tryPassword(s.Site, "users", identity, ldapPassword) }
+func (s ldapSite) try(identity string) Response {
+	return tryPassword(s.Site, "users", identity, ldapPassword)
+}
 
 func (s ldapSite) enter(identity string) *Client {
 	s.T.Helper()

@@ -68,7 +68,7 @@ func TestSCIMDeactivationInEveryDialectEndsTokensAndVotes(t *testing.T) {
 		"okta": func(path string) Response {
 			return provider.Do(patch, path, SCIMPatch(Object{"op": "replace", "value": Object{"active": false}}))
 		},
-		"wizard": func(path string) Response { return provider.Do(put, path, SCIMUser("wizard", Object{"active": false})) },
+		"wizard":  func(path string) Response { return provider.Do(put, path, SCIMUser("wizard", Object{"active": false})) },
 		"deleted": func(path string) Response { return provider.Do(del, path, nil) },
 	} {
 		member := takenInBySCIM(t, s, provider, name, "admin")
@@ -249,6 +249,11 @@ func TestSCIMGroupsBecomeTeamsAndMapToRoles(t *testing.T) {
 	assert.Equal(t, "Treasury", listedTeam(s, "finance-2").Get("name").Str)
 	assert.Equal(t, "auditor", listedMember(s, bo).Get("role").Str, "a mapping follows its group, and a role given by hand stays")
 	assert.Equal(t, `[["`+ana+`"],[]]`, listedTeam(s, "finance").Get("[maintainers,members]").Raw)
+
+	s.Must(post, "/api/teams", Object{"slug": "brief"})
+	s.Must(put, "/api/group-mappings/finance", Object{"teams": []string{"finance", "brief"}})
+	s.Must(del, "/api/teams/brief", nil)
+	assert.Len(t, s.Get("/api/group-mappings/finance").Get("teams").Array(), 1)
 
 	provider.Must(del, group, nil)
 	assert.Equal(t, `["member",[],true]`, listedMember(s, ana).Get("[role,custom_roles,active]").Raw)

@@ -188,7 +188,9 @@ func (d *slapd) group(name string, members ...string) string {
 	return dn
 }
 
-func (d *slapd) seat(group string, members ...string) { d.set(group, "member", append(members, ldapReader)...) }
+func (d *slapd) seat(group string, members ...string) {
+	d.set(group, "member", append(members, ldapReader)...)
+}
 
 // serve points a site at the server, and leaves LDAP off.
 func (d *slapd) serve(s *Site) {

@@ -76,7 +76,9 @@ func (f *feature) registerRoutes() {
 			return api.Answer(api.Page[string]{Items: groups}, err)
 		})
 	api.Handle(f.API, roster.Admin("GET /api/ldap/status", "Tell how the last LDAP sync went"),
-		func(context.Context, *people.Member, *api.None) (*api.Body[Status], error) { return api.Answer(f.status()) })
+		func(context.Context, *people.Member, *api.None) (*api.Body[Status], error) {
+			return api.Answer(f.status())
+		})
 	api.Handle(f.API, roster.Admin("POST /api/ldap/sync", "Sync with the LDAP server now"),
 		func(ctx context.Context, m *people.Member, in *struct{ Body *syncOrder }) (*api.Body[Status], error) {
 			confirmed := 0

@@ -24,7 +24,7 @@ var (
 	// Entra looks a user up by emails[type eq "work"].value eq "…", and marks a role by [primary eq "True"].
 	comparisonAfterBrackets = regexp.MustCompile(`\[(\w+ eq "[^"]*")\]\.(\w+ \w\w "(?:[^"\\]|\\.)*")`)
 	quotedPrimary           = regexp.MustCompile(`(?i)\[primary eq "true"\]`)
-	escape = regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|.)`)
+	escape                  = regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|.)`)
 	quoted                  = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 )
 

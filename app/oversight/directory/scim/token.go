@@ -46,7 +46,9 @@ func digest(token string) []byte {
 }
 
 func (f feature) token() (*Token, error) {
-	t, err := store.One(f.Base.DB, func(t *Token) []any { return []any{&t.hash, &t.Maker, store.Millis{To: &t.Made}, store.Millis{To: &t.Used}} },
+	t, err := store.One(f.Base.DB, func(t *Token) []any {
+		return []any{&t.hash, &t.Maker, store.Millis{To: &t.Made}, store.Millis{To: &t.Used}}
+	},
 		`SELECT hash, maker, made, used FROM scim_token`)
 	if t != nil && t.Used.UnixMilli() == 0 {
 		t.Used = time.Time{}

@@ -16,7 +16,7 @@ export const settingName = words({
   url: ["Server address", "Endereço do servidor"],
   ca_certificate: ["Certificate authority", "Autoridade certificadora"],
   bind_dn: ["Reading account", "Conta de leitura"],
-  bind_password: ["Its password", "Senha da conta"],
+  bind_password: ["Reading account's password", "Senha da conta de leitura"],
   base_dn: ["Where people are", "Onde estão as pessoas"],
   group_base_dn: ["Where groups are", "Onde estão os grupos"],
   user_filter: ["Filter for people", "Filtro de pessoas"],

@@ -80,14 +80,16 @@ function Server({ url }: { url: string }) {
               <Text c="dimmed" size="xs" flex="1 0 auto">
                 {last.synced_at && `${t("Last read", "Última leitura")} ${time(last.synced_at)}`}
               </Text>
-              <Button size="xs" variant="default" loading={test.isPending} onClick={() => test.mutate()}>
-                {t("Test", "Testar")}
-              </Button>
-              {last.state !== "off" && (
-                <Button size="xs" variant="default" loading={sync.isPending} onClick={() => sync.mutate(0)}>
-                  {t("Sync now", "Sincronizar agora")}
+              <Group gap="xs">
+                <Button size="xs" variant="default" loading={test.isPending} onClick={() => test.mutate()}>
+                  {t("Test", "Testar")}
                 </Button>
-              )}
+                {last.state !== "off" && (
+                  <Button size="xs" variant="default" loading={sync.isPending} onClick={() => sync.mutate(0)}>
+                    {t("Sync now", "Sincronizar agora")}
+                  </Button>
+                )}
+              </Group>
             </Group>
             {tested && !tested.problem && (
               <Text fw={600}>{t("The settings work.", "As configurações funcionam.")}</Text>
@@ -120,7 +122,7 @@ function Consequence({ status: { state, held }, onConfirm }: { status: Schemas["
           `A maioria dos membros do diretório (${held}) sumiu de repente ou não está em nenhum grupo mapeado. Isso costuma ser uma falha, então eles continuam ativos. Verifique as configurações e os mapeamentos.`,
         )}
         <Button size="xs" color="red" onClick={onConfirm}>
-          {t("They have left: deactivate them", "Eles saíram: desativar")}
+          {t("They have left: deactivate them", "Saíram mesmo: desativar")}
         </Button>
       </Stack>
     </Alert>

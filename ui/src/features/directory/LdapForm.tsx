@@ -1,7 +1,8 @@
-import { Checkbox, Fieldset, NumberInput, PasswordInput, Select, SimpleGrid, Textarea, TextInput } from "@mantine/core";
+import { Checkbox, NumberInput, PasswordInput, Select, SimpleGrid, Textarea, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useState } from "react";
 import { api, ifMatch, must, useChange, type Schemas } from "../../api/client";
+import { Add } from "../../components/Buttons";
 import { Dialog } from "../../components/Page";
 import { t, words } from "../../i18n";
 import { settingName } from "./Findings";
@@ -26,6 +27,7 @@ const unusual = [
 export function LdapForm({ saved, onClose }: { saved: Schemas["LdapSettings"]; onClose: () => void }) {
   const form = useForm({ initialValues: { ...saved, enabled: saved.enabled || !saved.url } });
   const [password, setPassword] = useState("");
+  const [detailed, setDetailed] = useState(unusual.some((name) => saved[name]));
   const save = useChange(
     async () => {
       const body = { ...form.values };
@@ -84,13 +86,20 @@ export function LdapForm({ saved, onClose }: { saved: Schemas["LdapSettings"]; o
         maxRows={4}
         {...field("ca_certificate")}
       />
-      <Fieldset legend={t("Only if your directory is unusual", "Só se o seu diretório for incomum")}>
+      {detailed ? (
         <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="xs">
           {unusual.map((name) => (
-            <TextInput key={name} size="xs" placeholder={t("As usual", "O padrão")} {...field(name)} />
+            <TextInput
+              key={name}
+              size="xs"
+              placeholder={t("The usual for this kind", "O padrão deste tipo")}
+              {...field(name)}
+            />
           ))}
         </SimpleGrid>
-      </Fieldset>
+      ) : (
+        <Add onClick={() => setDetailed(true)}>{t("Filters and attributes", "Filtros e atributos")}</Add>
+      )}
       <Checkbox
         label={t("Sign in and sync through this server", "Entrar e sincronizar por este servidor")}
         {...form.getInputProps("enabled", { type: "checkbox" })}
