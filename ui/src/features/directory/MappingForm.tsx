@@ -3,19 +3,19 @@ import { useForm } from "@mantine/form";
 import { randomId, useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, ifMatch, must, useChange, type Schemas } from "../../api/client";
-import { choices, useTeams } from "../../api/session";
+import { choices, useRoles, useTeams } from "../../api/session";
 import { Delete } from "../../components/Buttons";
 import { Dialog } from "../../components/Page";
 import { t } from "../../i18n";
 import { roleName } from "../../words";
-import { useCustomRoles, useLdapSettings, useScimGroups } from "./queries";
+import { useLdapSettings, useScimGroups } from "./queries";
 
 type Mapping = Schemas["RosterMapping"];
 
 export function MappingForm({ mapping, onClose }: { mapping?: Mapping; onClose: () => void }) {
   const connected = !!useLdapSettings().data?.url;
   const scimGroups = choices(useScimGroups().data);
-  const roles = choices(useCustomRoles().data);
+  const roles = choices(useRoles().data);
   const teams = choices(useTeams().data);
   const form = useForm<Mapping>({
     initialValues: mapping ?? {

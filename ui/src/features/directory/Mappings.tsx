@@ -2,14 +2,14 @@ import { Badge, Box, Button, Group, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, everything, must, type Schemas } from "../../api/client";
-import { useNames } from "../../api/session";
+import { useNames, useRoles } from "../../api/session";
 import { Add } from "../../components/Buttons";
 import { Loaded, Rows } from "../../components/Loaded";
 import { Section } from "../../components/Page";
 import { t } from "../../i18n";
 import { roleName } from "../../words";
 import { MappingForm } from "./MappingForm";
-import { useCustomRoles, useScimGroups } from "./queries";
+import { useScimGroups } from "./queries";
 
 export function Mappings() {
   const mappings = useQuery({
@@ -17,7 +17,7 @@ export function Mappings() {
     queryFn: () => everything((after) => must(api.GET("/api/group-mappings", { params: { query: { after } } }))),
   });
   const [editing, setEditing] = useState<Schemas["RosterMapping"] | "new">();
-  const known = [...(useScimGroups().data ?? []), ...(useCustomRoles().data ?? [])];
+  const known = [...(useScimGroups().data ?? []), ...(useRoles().data ?? [])];
   const others = useNames();
   const name = (id: string) => known.find((item) => item.id === id)?.name ?? others(id);
   return (

@@ -12,9 +12,3 @@ export const useScimGroups = () =>
     queryKey: ["team", "scim"],
     queryFn: () => everything((after) => must(api.GET("/api/scim/groups", { params: { query: { after } } }))),
   });
-
-export const useCustomRoles = () =>
-  useQuery({
-    queryKey: ["role"],
-    queryFn: () => everything((after) => must(api.GET("/api/roles", { params: { query: { after } } }))),
-  });
