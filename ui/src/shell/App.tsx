@@ -26,6 +26,7 @@ const pages = Object.entries({
   "admin/workspaces": lazy(() => import("../features/organisation/Workspaces")),
   "admin/signin": lazy(() => import("../features/signin/Options")),
   "admin/dashboard": lazy(() => import("../features/signin/Dashboard")),
+  "admin/directory": lazy(() => import("../features/directory/Directory")),
   "admin/site": lazy(() => import("../features/admin/Site")),
   "admin/audit": lazy(() => import("../features/admin/Audit")),
 });

@@ -12,6 +12,7 @@ import {
 } from "@mantine/core";
 import { useDisclosure, useHotkeys } from "@mantine/hooks";
 import {
+  IconAddressBook,
   IconAdjustments,
   IconBriefcase,
   IconBuilding,
@@ -37,6 +38,7 @@ import { pocketbase } from "../api/client";
 import { Draft, useLive } from "../api/live";
 import { useSession, useTeams, useWorkspaces } from "../api/session";
 import { RecentChats } from "../features/chats/RecentChats";
+import { DirectoryBanner } from "../features/directory/Banner";
 import { useMyDecisions } from "../features/inbox/queries";
 import { t } from "../i18n";
 import { Banners } from "./Banners";
@@ -115,6 +117,7 @@ export function Shell() {
               {entry("/admin/tools", t("Tools", "Ferramentas"), IconPlug)}
               {entry("/admin/deliverables", t("Deliverables", "Entregas"), IconPresentation)}
               {entry("/admin/floor", t("Company floor", "Piso da empresa"), IconShieldCheck)}
+              {entry("/admin/directory", t("Directory", "Diretório"), IconAddressBook)}
               {entry("/admin/site", t("Site", "Instalação"), IconAdjustments)}
               {entry("/admin/signin", t("Sign-in", "Entrada"), IconKey)}
               {entry("/admin/dashboard", t("Dashboard", "Painel"), IconDatabase)}
@@ -148,6 +151,7 @@ export function Shell() {
       <AppShell.Main>
         <Box maw={920} mx="auto">
           <Banners connected={connected} />
+          <DirectoryBanner />
           <Draft value={draft}>
             <Suspense>
               <Outlet />
