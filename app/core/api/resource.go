@@ -76,8 +76,11 @@ func (c *Change[T]) edit(m *people.Member) config.Edit[T] {
 }
 
 // Single registers get, for every member, and put, for admins.
-func Single[T any](a *API, path, noun string, set *config.Set[T]) {
-	Handle(a, Route{Pattern: "GET " + path, Summary: "Get " + noun}, func(context.Context, *people.Member, *None) (*Versioned[T], error) {
+func Single[T any](a *API, path, noun string, set *config.Set[T]) { SingleFor(a, path, noun, set, "") }
+
+// SingleFor is Single for a value that only those with a right may get.
+func SingleFor[T any](a *API, path, noun string, set *config.Set[T], right people.Right) {
+	Handle(a, Route{Pattern: "GET " + path, Summary: "Get " + noun, Right: right}, func(context.Context, *people.Member, *None) (*Versioned[T], error) {
 		return versioned(set.Only(), nil)
 	})
 	Handle(a, Route{Pattern: "PUT " + path, Summary: "Change " + noun, Right: people.Configure},
