@@ -19,6 +19,7 @@ import (
 	"deskhand/app/core/egress"
 	"deskhand/app/core/store"
 	"deskhand/app/core/timer"
+	"deskhand/app/oversight/mailnotices"
 	"deskhand/app/tools/workspace"
 	"deskhand/hooks/runner"
 	_ "deskhand/pb_migrations" // ours
@@ -42,6 +43,7 @@ type Site struct {
 	now    func() time.Time
 	lock   *flock.Flock
 	log    *audit.Log
+	mail   *mailnotices.Mailer
 	runner *runner.Runner
 	setup  *setup
 }
@@ -92,6 +94,7 @@ func (s *Site) Serve(ctx context.Context, listener net.Listener) error {
 	running.Go(func() error { return apis.Serve(app, apis.ServeConfig{HttpAddr: listener.Addr().String()}) })
 	running.Go(func() error { return s.runner.Run(ctx) })
 	running.Go(func() error { s.Timers.Run(ctx); return nil })
+	running.Go(func() error { s.mail.Run(ctx); return nil })
 	running.Go(func() error { s.log.Run(ctx); return nil })
 	return running.Wait()
 }

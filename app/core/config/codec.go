@@ -35,8 +35,8 @@ func MetaOf[T any](value *T) *Meta {
 	return reflect.ValueOf(value).Elem().FieldByName("Meta").Addr().Interface().(*Meta)
 }
 
-// stamp gives a value its id, and a version that follows from its content.
-func stamp[T any](value *T, id string) {
+// Stamp gives a value its id, and a version that follows from its content.
+func Stamp[T any](value *T, id string) {
 	meta := MetaOf(value)
 	*meta = Meta{ID: id}
 	meta.Version = audit.Digest(id, encode(value))[:16]
@@ -79,7 +79,7 @@ func (s *Set[T]) complete(value *T, id string) {
 	if s.Defaults != nil {
 		s.Defaults(value)
 	}
-	stamp(value, id)
+	Stamp(value, id)
 }
 
 func fill(record *core.Record, value any) {
@@ -103,7 +103,8 @@ var tagRules = struct {
 	*huma.ModelValidator
 }{ModelValidator: huma.NewModelValidator()}
 
-func validateTags[T any](value *T) error {
+// Validate holds a value to its struct tags.
+func Validate[T any](value *T) error {
 	var plain any
 	if err := json.Unmarshal(encode(value), &plain); err != nil {
 		return fault.Invalid("body", "holds a number that is out of range")

@@ -72,7 +72,7 @@ func (s *Set[T]) Commit(c Change[T], write func() (key, salt string, err error))
 	id := MetaOf(cmp.Or(c.New, c.Old)).ID
 	if c.New != nil {
 		s.complete(c.New, id)
-		if err := validateTags(c.New); err != nil {
+		if err := Validate(c.New); err != nil {
 			return err
 		}
 	}
@@ -82,7 +82,7 @@ func (s *Set[T]) Commit(c Change[T], write func() (key, salt string, err error))
 		}
 	}
 	if c.New != nil {
-		stamp(c.New, id) // Check may have resolved names to ids
+		Stamp(c.New, id) // Check may have resolved names to ids
 	}
 	key, salt, err := write()
 	if err != nil {

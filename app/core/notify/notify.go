@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"deskhand/app/core/config"
 	"deskhand/app/core/live"
 	"deskhand/app/core/people"
 	"deskhand/app/core/store"
@@ -44,11 +45,20 @@ type Notice struct {
 	Read bool      `json:"read"`
 }
 
-// Notices stores notices.
+// Follower is told of each new notice, inside the transaction that stores it.
+type Follower func(tx *store.Tx, member string, notice Notice) error
+
+// Notices stores notices, and what each member wants of them.
 type Notices struct {
-	DB  *store.Store
-	Hub *live.Hub
+	config.Base
+	followers *[]Follower
 }
+
+// New returns the site's notices.
+func New(base config.Base) Notices { return Notices{Base: base, followers: new([]Follower)} }
+
+// Follow adds another way of telling members. It is called while wiring.
+func (n Notices) Follow(fn Follower) { *n.followers = append(*n.followers, fn) }
 
 // Send tells each member once, as part of the change that it is about.
 func (n Notices) Send(e *task.Edit, kind Kind, members ...string) error {
@@ -56,27 +66,61 @@ func (n Notices) Send(e *task.Edit, kind Kind, members ...string) error {
 }
 
 // Tell is Send for a change that is not a task's.
-func (n Notices) Tell(tx *store.Tx, notice Notice, members ...string) error {
+func (n Notices) Tell(tx *store.Tx, notice Notice, members ...string) (err error) {
 	audience := []string{}
 	for _, member := range slices.Compact(slices.Sorted(slices.Values(members))) {
 		audience = append(audience, people.Principal(member))
-		if err := tx.Exec(`INSERT INTO notices (member, kind, task, at) VALUES (?, ?, ?, ?)`, member, notice.Kind, notice.Task, notice.At.UnixMilli()); err != nil {
+		notice.ID, err = tx.Insert(`INSERT INTO notices (member, kind, task, at) VALUES (?, ?, ?, ?)`, member, notice.Kind, notice.Task, notice.At.UnixMilli())
+		if err != nil {
 			return err
 		}
+		for _, follow := range *n.followers {
+			if err := follow(tx, member, notice); err != nil {
+				return err
+			}
+		}
 	}
-	tx.OnCommit(func() { n.Hub.Publish(live.Event{Kind: "notice", Audience: audience}) })
+	n.announce(tx, audience)
 	return nil
 }
 
-// List returns a page of a member's notices, newest first.
+func (n Notices) announce(tx *store.Tx, audience []string) {
+	tx.OnCommit(func() { n.Hub.Publish(live.Event{Kind: "notice", Audience: audience}) })
+}
+
+// Columns are those of the table notices, as n, in the order of [Fields].
+const Columns = `n.id, n.kind, n.task, n.at, n.read`
+
+// Fields scans a notice.
+func Fields(n *Notice) []any { return []any{&n.ID, &n.Kind, &n.Task, store.Millis{To: &n.At}, &n.Read} }
+
+// List returns a page of the notices that a member wants in the app, newest first.
 func (n Notices) List(member string, after store.ID, limit int) ([]Notice, error) {
-	return store.All(n.DB, func(n *Notice) []any { return []any{&n.ID, &n.Kind, &n.Task, store.Millis{To: &n.At}, &n.Read} },
-		`SELECT id, kind, task, at, read FROM notices WHERE member = ? AND id < ? ORDER BY id DESC LIMIT ?`, member, after.Below(), limit)
+	wanted, err := PreferencesOf(n.DB, member)
+	if err != nil {
+		return nil, err
+	}
+	return store.All(n.DB, Fields, `SELECT `+Columns+` FROM notices n
+		WHERE member = ? AND id < ? AND kind NOT IN (SELECT value FROM json_each(?)) ORDER BY id DESC LIMIT ?`, member, after.Below(), wanted.hidden(), limit)
 }
 
 // MarkRead marks a member's notices as read, up to the newest that they saw.
 func (n Notices) MarkRead(member string, through store.ID) error {
+	return n.markRead(member, 0, through)
+}
+
+// MarkOneRead marks a notice as read, if it is the member's.
+func (n Notices) MarkOneRead(member string, id store.ID) error { return n.markRead(member, id, id) }
+
+// markRead leaves what the app does not show, which is still to be mailed.
+func (n Notices) markRead(member string, from, through store.ID) error {
 	return n.DB.Write(func(tx *store.Tx) error {
-		return tx.Exec(`UPDATE notices SET read = 1 WHERE member = ? AND id <= ? AND NOT read`, member, through)
+		wanted, err := PreferencesOf(tx, member)
+		if err != nil {
+			return err
+		}
+		n.announce(tx, []string{people.Principal(member)})
+		return tx.Exec(`UPDATE notices SET read = 1 WHERE member = ? AND id BETWEEN ? AND ? AND NOT read AND kind NOT IN (SELECT value FROM json_each(?))`,
+			member, from, through, wanted.hidden())
 	})
 }

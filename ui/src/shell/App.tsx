@@ -21,6 +21,7 @@ const pages = Object.entries({
   "admin/models": lazy(() => import("../features/admin/Models")),
   "admin/tools": lazy(() => import("../features/admin/Tools")),
   "admin/deliverables": lazy(() => import("../features/studio/Brand")),
+  "admin/mail": lazy(() => import("../features/notices/Mail")),
   "admin/floor": lazy(() => import("../features/admin/Floor")),
   "admin/people": lazy(() => import("../features/admin/People")),
   "admin/site": lazy(() => import("../features/admin/Site")),

@@ -20,6 +20,7 @@ import {
   IconInbox,
   IconListCheck,
   IconLogout,
+  IconMail,
   IconMoon,
   IconPlug,
   IconPresentation,
@@ -110,6 +111,7 @@ export function Shell() {
               {entry("/admin/tools", t("Tools", "Ferramentas"), IconPlug)}
               {entry("/admin/deliverables", t("Deliverables", "Entregas"), IconPresentation)}
               {entry("/admin/floor", t("Company floor", "Piso da empresa"), IconShieldCheck)}
+              {entry("/admin/mail", t("Mail", "E-mail"), IconMail)}
               {entry("/admin/site", t("Site", "Instalação"), IconAdjustments)}
             </>
           )}

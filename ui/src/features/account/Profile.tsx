@@ -5,6 +5,7 @@ import { choices, useMembers, useSession } from "../../api/session";
 import { Form, Page, Section } from "../../components/Page";
 import { t } from "../../i18n";
 import { languages, roleName } from "../../words";
+import { Preferences } from "../notices/Preferences";
 import { NewPassword } from "./Door";
 
 export default function Profile() {
@@ -50,6 +51,7 @@ export default function Profile() {
           />
         </SimpleGrid>
       </Form>
+      <Preferences />
       <Section
         title={t("Change your password", "Trocar sua senha")}
         about={t("You will be signed out everywhere.", "Todas as suas sessões serão encerradas.")}

@@ -1,0 +1,142 @@
+// Package smtp hands messages to a mail server.
+package smtp
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+	"time"
+
+	"github.com/emersion/go-sasl"
+	gosmtp "github.com/emersion/go-smtp"
+)
+
+// Security is how a connection is encrypted.
+type Security string
+
+// The kinds of security. StartTLS never falls back on plain text.
+const (
+	StartTLS Security = "starttls"
+	TLS      Security = "tls"
+	None     Security = "none"
+)
+
+// Port is the usual port.
+func (s Security) Port() int { return map[Security]int{StartTLS: 587, TLS: 465, None: 25}[s] }
+
+// patience bounds one message, from dialling to the server's last word.
+const patience = time.Minute
+
+// Server is a mail server and the account on it.
+type Server struct {
+	Host     string
+	Port     int
+	Security Security
+	// CA holds the certificates to trust, as PEM. Empty means the system's.
+	CA                 string
+	Username, Password string
+	// Dial is the only way that a connection is made.
+	Dial func(ctx context.Context, address string) (net.Conn, error)
+}
+
+// Rejection is the failure of one message, on a server that had accepted the account and the sender.
+// Any other error of Send would meet every message.
+type Rejection struct{ Cause error }
+
+func (r *Rejection) Error() string { return r.Cause.Error() }
+func (r *Rejection) Unwrap() error { return r.Cause }
+
+// Roots reads a CA's certificates. For none it returns nil, which stands for the system's.
+func Roots(pem string) (*x509.CertPool, error) {
+	if pem == "" {
+		return nil, nil
+	}
+	roots := x509.NewCertPool()
+	if !roots.AppendCertsFromPEM([]byte(pem)) {
+		return nil, errors.New("expected a certificate that starts with -----BEGIN CERTIFICATE-----")
+	}
+	return roots, nil
+}
+
+// Send delivers a message on a connection of its own, so that no message's fate depends on another's.
+func (s Server) Send(ctx context.Context, m Message) error {
+	data, err := m.encode()
+	if err != nil {
+		return &Rejection{Cause: err}
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	conn, err := s.Dial(ctx, net.JoinHostPort(s.Host, strconv.Itoa(s.Port)))
+	if err != nil {
+		return err
+	}
+	context.AfterFunc(ctx, func() { conn.Close() })
+	client, err := s.greet(conn, m.domain())
+	if err != nil && ctx.Err() != nil {
+		return errors.New("the server did not answer in time; check that its port and its kind of encryption go together")
+	}
+	if err != nil {
+		return err
+	}
+	if err := s.signIn(client); err != nil {
+		return fmt.Errorf("sign in as %s: %w", s.Username, err)
+	}
+	if err := client.Mail(m.From.Address, nil); err != nil {
+		return fmt.Errorf("send as %s: %w", m.From.Address, err)
+	}
+	if err := submit(client, m.To.Address, data); err != nil {
+		return &Rejection{Cause: err}
+	}
+	_ = client.Quit() // the message is the server's now
+	return nil
+}
+
+func (s Server) greet(conn net.Conn, name string) (*gosmtp.Client, error) {
+	roots, err := Roots(s.CA)
+	if err != nil {
+		return nil, err
+	}
+	config := &tls.Config{ServerName: s.Host, RootCAs: roots, MinVersion: tls.VersionTLS12}
+	var client *gosmtp.Client
+	switch s.Security {
+	case None:
+		client = gosmtp.NewClient(conn)
+	case TLS:
+		client = gosmtp.NewClient(tls.Client(conn, config))
+	default:
+		if client, err = gosmtp.NewClientStartTLS(conn, config); err != nil {
+			return nil, err
+		}
+	}
+	return client, client.Hello(name)
+}
+
+func (s Server) signIn(client *gosmtp.Client) error {
+	switch {
+	case s.Username == "":
+		return nil
+	case client.SupportsAuth(sasl.Plain):
+		return client.Auth(sasl.NewPlainClient("", s.Username, s.Password))
+	case client.SupportsAuth(sasl.Login): // all that Exchange offers for a password
+		return client.Auth(sasl.NewLoginClient(s.Username, s.Password))
+	}
+	return errors.New("the server takes no password, neither as PLAIN nor as LOGIN")
+}
+
+func submit(client *gosmtp.Client, recipient string, data []byte) error {
+	if err := client.Rcpt(recipient, nil); err != nil {
+		return err
+	}
+	body, err := client.Data()
+	if err != nil {
+		return err
+	}
+	if _, err := body.Write(data); err != nil {
+		return err
+	}
+	return body.Close()
+}

@@ -1,0 +1,99 @@
+package mailnotices
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strings"
+
+	"deskhand/app/connectors/smtp"
+	"deskhand/app/core/audit"
+	"deskhand/app/core/notify"
+	"deskhand/app/core/people"
+)
+
+// linksPerKind keeps a busy day's digest short. The inbox has the rest.
+const linksPerKind = 20
+
+// phrase is a text in English and in Portuguese.
+type phrase [2]string
+
+// A message is made of these phrases, numbers and links alone. Nothing that a person or a model wrote can get in.
+var (
+	headings = []struct {
+		kind notify.Kind
+		phrase
+	}{
+		{notify.PasswordReset, phrase{"Your password was reset. If you did not ask for that, tell an admin", "Sua senha foi redefinida. Se você não pediu isso, avise um admin"}},
+		{notify.Escalated, phrase{"A decision was escalated to you", "Uma decisão foi escalada para você"}},
+		{notify.Asked, phrase{"Your decision is needed", "Sua decisão é necessária"}},
+		{notify.Reminder, phrase{"A decision is still waiting for you", "Uma decisão ainda espera por você"}},
+		{notify.TooFew, phrase{"Too few people can approve your request", "Faltam pessoas para aprovar seu pedido"}},
+		{notify.NeedsInput, phrase{"An employee that you watch needs a person", "Um funcionário que você acompanha precisa de uma pessoa"}},
+		{notify.Failed, phrase{"A task failed", "Uma tarefa falhou"}},
+		{notify.Declined, phrase{"A task was not approved", "Uma tarefa não foi aprovada"}},
+		{notify.Expired, phrase{"A request expired", "Um pedido expirou"}},
+		{notify.HandedOver, phrase{"A colleague's work was handed over to you", "O trabalho de um colega foi transferido para você"}},
+		{notify.Shared, phrase{"A task was shared with you", "Uma tarefa foi compartilhada com você"}},
+		{notify.SignedOff, phrase{"A task was approved", "Uma tarefa foi aprovada"}},
+		{notify.Done, phrase{"A task is done", "Uma tarefa foi concluída"}},
+		{notify.Acted, phrase{"An employee took an action", "Um funcionário fez uma ação"}},
+	}
+	several      = phrase{"%d new notices", "%d novos avisos"}
+	digestOf     = phrase{"Your digest: %s", "Seu resumo: %s"}
+	andMore      = phrase{"and %d more: %s", "e mais %d: %s"}
+	footer       = phrase{"The details stay in Deskhand. Choose what it mails you:", "Os detalhes ficam no Deskhand. Escolha o que ele envia por e-mail:"}
+	testSubject  = phrase{"A test message", "Uma mensagem de teste"}
+	testAnnounce = phrase{"Mail works. This link should open Deskhand:", "O e-mail funciona. Este link deve abrir o Deskhand:"}
+)
+
+const subjectPrefix = "[Deskhand] "
+
+func (m *Mailer) speaking(to *people.Member) func(phrase) string {
+	if cmp.Or(to.Language, m.Site.Only().Language) == "pt-BR" {
+		return func(p phrase) string { return p[1] }
+	}
+	return func(p phrase) string { return p[0] }
+}
+
+func (m *Mailer) letter(server *Server, to *people.Member, notices []queued, digest bool) smtp.Message {
+	say, inbox := m.speaking(to), server.PublicURL+"/inbox"
+	links, identity := map[notify.Kind][]string{}, []byte(to.ID)
+	for _, n := range slices.Backward(notices) {
+		link := inbox
+		if n.Task != 0 {
+			link = server.PublicURL + "/tasks/" + n.Task.String()
+		}
+		if !slices.Contains(links[n.Kind], link) {
+			links[n.Kind] = append(links[n.Kind], link)
+		}
+		identity = fmt.Appendf(identity, " %d", n.ID)
+	}
+	var text strings.Builder
+	subject := fmt.Sprintf(say(several), len(notices))
+	for _, heading := range headings {
+		all := links[heading.kind]
+		if len(all) == 0 {
+			continue
+		}
+		if len(notices) == 1 {
+			subject = say(heading.phrase)
+		}
+		fmt.Fprintf(&text, "%s:\n%s\n", say(heading.phrase), strings.Join(all[:min(len(all), linksPerKind)], "\n"))
+		if len(all) > linksPerKind {
+			fmt.Fprintf(&text, say(andMore)+"\n", len(all)-linksPerKind, inbox)
+		}
+		text.WriteString("\n")
+	}
+	if digest {
+		subject = fmt.Sprintf(say(digestOf), subject)
+	}
+	fmt.Fprintf(&text, "%s\n%s/profile\n", say(footer), server.PublicURL)
+	return smtp.Message{Key: audit.Digest(notices[0].At.String(), identity)[:32], Subject: subjectPrefix + subject, Text: text.String()}
+}
+
+func (m *Mailer) testLetter(server *Server, to *people.Member) smtp.Message {
+	say := m.speaking(to)
+	return smtp.Message{Key: rand.Text(), Subject: subjectPrefix + say(testSubject), Text: say(testAnnounce) + "\n" + server.PublicURL + "/inbox\n"}
+}

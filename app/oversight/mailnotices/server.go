@@ -1,0 +1,114 @@
+package mailnotices
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/mail"
+	"strconv"
+	"strings"
+
+	"deskhand/app/connectors/smtp"
+	"deskhand/app/core/config"
+	"deskhand/app/core/egress"
+	"deskhand/app/core/fault"
+	"deskhand/app/core/people"
+	"deskhand/app/core/vault"
+)
+
+// Server is the site's one mail server.
+type Server struct {
+	config.Meta
+	Host      string        `json:"host" maxLength:"253" doc:"Empty turns mail off"`
+	Port      int           `json:"port" minimum:"0" maximum:"65535" doc:"0 means the usual one: 587, 465 for tls, 25 for none"`
+	Security  smtp.Security `json:"security" enum:"starttls,tls,none"`
+	CA        string        `json:"ca" maxLength:"65536" doc:"A private CA's certificate, as PEM. Empty means the system's"`
+	Username  string        `json:"username" maxLength:"255"`
+	Password  string        `json:"password" maxLength:"255" doc:"A reference such as secret://name"`
+	Sender    string        `json:"sender" maxLength:"255" doc:"An address, or a name and <address>"`
+	PublicURL string        `json:"public_url" maxLength:"255" doc:"Where members open Deskhand, for links"`
+}
+
+var serverKind = config.Kind[Server]{
+	Collection: "mail", Noun: "mail", Defaults: defaults, Check: check,
+	Summary: func(s *Server) string { return fmt.Sprintf("host=%s security=%s", s.Host, s.Security) },
+}
+
+func (s *Server) set() bool       { return s.Host != "" }
+func (s *Server) port() int       { return cmp.Or(s.Port, s.Security.Port()) }
+func (s *Server) address() string { return net.JoinHostPort(s.Host, strconv.Itoa(s.port())) }
+
+func defaults(s *Server) {
+	for _, typed := range []*string{&s.Host, &s.CA, &s.Username, &s.Password, &s.Sender, &s.PublicURL} {
+		*typed = strings.TrimSpace(*typed)
+	}
+	s.Host, s.PublicURL = strings.ToLower(s.Host), strings.TrimRight(s.PublicURL, "/")
+	if s.Security == "" && s.Port == smtp.TLS.Port() {
+		s.Security = smtp.TLS
+	}
+	s.Security = cmp.Or(s.Security, smtp.StartTLS)
+}
+
+func check(c config.Change[Server]) error {
+	s := c.New
+	if s.Password != "" && !vault.IsReference(s.Password) {
+		return fault.Invalid("password", "store the password as a secret, and write secret://its-name here")
+	}
+	if strings.Contains(s.CA, "PRIVATE KEY") {
+		return fault.Invalid("ca", "holds a private key; paste the certificate alone")
+	}
+	if _, err := smtp.Roots(s.CA); err != nil {
+		return fault.Invalid("ca", "%v", err)
+	}
+	if !s.set() {
+		return nil
+	}
+	if u, err := egress.ParseURL("host", "https://"+s.address()); err != nil || u.Host != s.address() || strings.Contains(s.Host, ":") && net.ParseIP(s.Host) == nil {
+		return fault.Invalid("host", "expected a name such as mail.example.com, or an IP address, without a port")
+	}
+	if _, err := mail.ParseAddress(s.Sender); err != nil {
+		return fault.Invalid("sender", "expected an address such as deskhand@example.com, or Deskhand <deskhand@example.com>")
+	}
+	switch u, err := egress.ParseURL("public_url", s.PublicURL); {
+	case err != nil:
+		return err
+	case !strings.EqualFold(s.PublicURL, u.Scheme+"://"+u.Host):
+		return fault.Invalid("public_url", "must end with the host, as in https://deskhand.example.com")
+	case s.Username != "" && s.Password == "":
+		return fault.Invalid("password", "is needed with a user name")
+	case s.Username == "" && s.Password != "":
+		return fault.Invalid("username", "is needed with a password")
+	case s.Password != "" && s.Security == smtp.None:
+		return fault.Invalid("security", "a password is sent only over STARTTLS or TLS")
+	}
+	return nil
+}
+
+// send mails one member. Its error never holds the password, whatever the server echoed.
+func (m *Mailer) send(ctx context.Context, s *Server, to *people.Member, message smtp.Message) error {
+	secrets := m.Vault.Use()
+	password, err := secrets.Header(s.Password)
+	if err != nil {
+		return err
+	}
+	from, err := mail.ParseAddress(s.Sender)
+	if err != nil {
+		return err
+	}
+	from.Name = cmp.Or(from.Name, "Deskhand")
+	message.From, message.To, message.Date = *from, mail.Address{Address: to.Email}, m.Now().In(m.Site.Only().Location())
+	err = smtp.Server{
+		Host: s.Host, Port: s.port(), Security: s.Security, CA: s.CA, Username: s.Username, Password: password, Dial: m.Egress.Dial,
+	}.Send(ctx, message)
+	if err == nil {
+		return nil
+	}
+	hidden := errors.New(secrets.Hide(err.Error()))
+	if rejection, ok := errors.AsType[*smtp.Rejection](err); ok {
+		rejection.Cause = hidden
+		return rejection
+	}
+	return hidden
+}

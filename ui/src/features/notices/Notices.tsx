@@ -1,0 +1,89 @@
+import { Button, Group, Indicator, Text } from "@mantine/core";
+import { Link } from "react-router";
+import { api, must, useChange, usePages, type Schemas } from "../../api/client";
+import { useFormats } from "../../api/session";
+import { Loaded, More, Rows } from "../../components/Loaded";
+import { Section } from "../../components/Page";
+import { t, words } from "../../i18n";
+
+type Notice = Schemas["NoticeView"];
+
+const noticeText = words<Notice["kind"]>({
+  asked: ["Your decision is needed", "Sua decisão é necessária"],
+  reminder: ["Still waiting for you", "Ainda espera por você"],
+  escalated: ["Escalated, as nobody decided", "Escalada, pois ninguém decidiu"],
+  expired: ["A request expired", "Um pedido expirou"],
+  too_few_approvers: ["Too few people can approve", "Faltam pessoas para aprovar"],
+  acted: ["The employee took an action", "O funcionário fez uma ação"],
+  done: ["Done", "Concluída"],
+  failed: ["Failed", "Falhou"],
+  shared: ["Shared with you", "Compartilhada com você"],
+  needs_input: ["Needs a person", "Precisa de uma pessoa"],
+  signed_off: ["Approved", "Aprovada"],
+  declined: ["Not approved", "Não aprovada"],
+  handed_over: ["A colleague's work was handed over to you", "O trabalho de um colega foi transferido para você"],
+  password_reset: [
+    "Your password was reset. If you did not ask for that, tell an admin",
+    "Sua senha foi redefinida. Se você não pediu isso, avise um admin",
+  ],
+});
+
+const destination = ({ kind, task }: Notice) =>
+  task ? `/tasks/${task}` : kind === "handed_over" ? "/employees" : "/profile";
+
+export function Notices() {
+  const notices = usePages(["notice"], (after) =>
+    must(api.GET("/api/notices", { params: { query: { after, limit: 15 } } })),
+  );
+  const { time } = useFormats();
+  const all = notices.data?.pages.flatMap((page) => page.items) ?? [];
+  const markRead = useChange(() => must(api.POST("/api/notices/read", { body: { through: all[0]!.id } })));
+  const markOne = useChange((id: string) => must(api.POST("/api/notices/{id}/read", { params: { path: { id } } })));
+  const unread = all.some((notice) => !notice.read);
+  return (
+    <Section
+      title={t("Notices", "Avisos")}
+      actions={
+        unread && (
+          <Button size="compact-xs" variant="subtle" onClick={() => markRead.mutate()}>
+            {t("Mark all as read", "Marcar todos como lidos")}
+          </Button>
+        )
+      }
+    >
+      <Loaded query={notices}>
+        {() => (
+          <Rows
+            empty={t(
+              "You will hear here when your tasks end or need you.",
+              "Aqui você fica sabendo quando suas tarefas terminam ou precisam de você.",
+            )}
+          >
+            {all.map((notice) => (
+              <Link
+                key={notice.id}
+                to={destination(notice)}
+                className="row"
+                onClick={() => notice.read || markOne.mutate(notice.id)}
+              >
+                <Group wrap="nowrap" gap="sm">
+                  <Indicator disabled={notice.read} size={7} w={4} zIndex={1} />
+                  <Text truncate={!!notice.task} flex={1}>
+                    <Text span fw={notice.read ? 400 : 600}>
+                      {noticeText(notice.kind)}
+                    </Text>
+                    {notice.title && ` · ${notice.title}`}
+                  </Text>
+                  <Text c="dimmed" size="xs" visibleFrom="xs">
+                    {time(notice.at)}
+                  </Text>
+                </Group>
+              </Link>
+            ))}
+          </Rows>
+        )}
+      </Loaded>
+      <More query={notices} />
+    </Section>
+  );
+}
