@@ -25,6 +25,7 @@ import (
 	"deskhand/app/core/tool"
 	"deskhand/app/core/vault"
 	"deskhand/app/formats/document"
+	"deskhand/app/oversight/mailnotices"
 	"deskhand/app/oversight/signin"
 	"deskhand/app/tools/files"
 	"deskhand/app/tools/httptools"
@@ -62,7 +63,7 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 	client := llm.New(guard, secrets)
 	tasks := task.New(db, s.log, hub, now)
 	taskFiles := file.New(db, home.files())
-	notices := notify.Notices{DB: db, Hub: hub}
+	notices := notify.New(base)
 	tools, executor := tool.NewRegistry(checker)
 	s.Egress, s.Timers, s.API = guard, timer.New(db, now), api.New(directory, Version)
 	inbox := decision.New(decision.Services{DB: db, Tasks: tasks, Access: checker, Site: settings, Notices: notices, Timers: s.Timers, Now: now})
@@ -76,7 +77,7 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 		DB: db, Tasks: tasks, Files: taskFiles, Employees: employees, Models: models, LLM: client, Site: settings,
 		Gate: passage, Inbox: inbox, Notices: notices, Timers: s.Timers, Hub: hub, Now: now,
 	})
-	dashboard.Register(dashboard.Guard{Base: base, Directory: directory, Egress: guard, Ours: func(pattern string) bool {
+	dashboard.Register(dashboard.Guard{Base: base, Directory: directory, Extension: ui.PocketBaseExtension(), Ours: func(pattern string) bool {
 		return s.API.Has(pattern) || pattern == ui.Pattern
 	}})
 
@@ -100,6 +101,12 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 
 	// The features.
 	signin.Register(signin.Services{Base: base, Directory: directory})
+	s.mail, err = mailnotices.Register(mailnotices.Services{
+		Notices: notices, Access: checker, Tasks: tasks, Site: settings, Egress: guard, Vault: secrets, Timers: s.Timers, API: s.API, Now: now,
+	})
+	if err != nil {
+		return err
+	}
 	sandboxConfig.Hidden = string(home)
 	sandbox := container.New(sandboxConfig)
 	texts := &files.Texts{Files: taskFiles, Reader: document.Reader{Programs: sandbox}}

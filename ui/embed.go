@@ -16,6 +16,9 @@ var built embed.FS
 // DashboardScript is what draws the charts of an HTML deliverable.
 func DashboardScript() ([]byte, error) { return built.ReadFile("dist/dashboard.js") }
 
+// PocketBaseExtension holds the main.js that PocketBase's dashboard loads.
+func PocketBaseExtension() fs.FS { return apis.MustSubFS(built, "dist/pocketbase") }
+
 // Pattern is the UI's route.
 const Pattern = "GET /{path...}"
 

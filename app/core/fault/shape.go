@@ -10,11 +10,16 @@ import (
 	"github.com/pocketbase/pocketbase/tools/router"
 )
 
-// Answer is the refusal in PocketBase's shape, which is also the API's.
-func (e *Error) Answer() *router.ApiError {
+// answer is the refusal in PocketBase's shape. The dashboard has one input for a whole list,
+// so a fault in "rules[0].when" is put at "rules".
+func (e *Error) answer() *router.ApiError {
 	answer := &router.ApiError{Status: e.Status, Message: e.Error(), Data: map[string]any{}}
-	if e.Field != "" {
-		answer.Data[e.Field] = map[string]string{"code": "validation_invalid_value", "message": e.Message}
+	field, message := e.Field, e.Message
+	if part := strings.IndexAny(field, "[."); part > 0 {
+		field, message = field[:part], e.Error()
+	}
+	if field != "" {
+		answer.Data[field] = map[string]string{"code": "validation_invalid_value", "message": message}
 	}
 	return answer
 }
@@ -23,7 +28,7 @@ func (e *Error) Answer() *router.ApiError {
 func (e *Error) As(target any) bool {
 	answer, ok := target.(**router.ApiError)
 	if ok {
-		*answer = e.Answer()
+		*answer = e.answer()
 	}
 	return ok
 }
