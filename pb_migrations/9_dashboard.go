@@ -10,17 +10,17 @@ func init() { core.AppMigrations.Register(dashboard, nil, "9_dashboard.go") }
 
 // The dashboard asks for no order, and finds a row by its id as text. A joined id shows as the name that it stands for.
 var views = map[string]string{
-	// A chat and a private employee's task have no team, so the join leaves them out.
+	// A chat and a private employee's task have no team.
 	"team_tasks": `SELECT CAST(t.id AS TEXT) AS id, CAST(t.id AS INT) AS number, CAST(t.status AS TEXT) AS status, CAST(t.reason AS TEXT) AS reason,
 		e.id AS employee, m.id AS team, u.id AS requester,
 		CAST(datetime(t.updated / 1000, 'unixepoch') AS TEXT) AS updated_utc
-		FROM tasks t CROSS JOIN teams m ON m.id = t.team LEFT JOIN employees e ON e.id = t.employee LEFT JOIN users u ON u.id = t.requester
-		ORDER BY t.id DESC`,
+		FROM tasks t LEFT JOIN teams m ON m.id = t.team LEFT JOIN employees e ON e.id = t.employee LEFT JOIN users u ON u.id = t.requester
+		WHERE t.team != '' ORDER BY t.id DESC`,
 	"audit_log": `SELECT CAST(a.position AS TEXT) AS id, CAST(a.position AS INT) AS position,
-		CAST(datetime(json_extract(a.leaf, '$.at')) AS TEXT) AS at_utc, CAST(json_extract(a.leaf, '$.actor') AS TEXT) AS actor,
+		CAST(datetime(json_extract(a.leaf, '$.at')) AS TEXT) AS at_utc,
 		CAST((SELECT email FROM users WHERE id = json_extract(a.leaf, '$.actor')) AS TEXT) AS member,
 		CAST(json_extract(a.leaf, '$.action') AS TEXT) AS action, CAST(json_extract(a.leaf, '$.subject') AS TEXT) AS subject,
-		CAST(json_extract(a.leaf, '$.detail') AS TEXT) AS detail
+		CAST(json_extract(a.leaf, '$.detail') AS TEXT) AS detail, CAST(json_extract(a.leaf, '$.actor') AS TEXT) AS actor
 		FROM audit a ORDER BY a.position DESC`,
 }
 

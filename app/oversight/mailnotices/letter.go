@@ -59,14 +59,14 @@ func (m *Mailer) speaking(to *people.Member) func(phrase) string {
 
 func (m *Mailer) letter(server *Server, to *people.Member, notices []queued, digest bool) smtp.Message {
 	say, inbox := m.speaking(to), server.PublicURL+"/inbox"
-	links, identity := map[notify.Kind][]string{}, []byte(to.ID)
+	links, seen, identity := map[notify.Kind][]string{}, map[notify.Notice]bool{}, []byte(to.ID)
 	for _, n := range slices.Backward(notices) {
 		link := inbox
 		if n.Task != 0 {
 			link = server.PublicURL + "/tasks/" + n.Task.String()
 		}
-		if !slices.Contains(links[n.Kind], link) {
-			links[n.Kind] = append(links[n.Kind], link)
+		if same := (notify.Notice{Kind: n.Kind, Task: n.Task}); !seen[same] {
+			seen[same], links[n.Kind] = true, append(links[n.Kind], link)
 		}
 		identity = fmt.Appendf(identity, " %d", n.ID)
 	}
