@@ -1,6 +1,7 @@
 package migrations
 
 import (
+	"fmt"
 	"reflect"
 
 	"github.com/pocketbase/pocketbase/core"
@@ -26,13 +27,13 @@ var views = map[string]string{
 
 const (
 	slugHelp   = "Up to 64 small letters, digits and hyphens."
-	secretHelp = "A reference such as secret://name. Set secrets in Deskhand, under Admin, Tools." //nolint:gosec // no credential
+	secretHelp = "A reference such as secret://name. Set secrets in Deskhand, under Admin, Tools."
 )
 
 // help is what the dashboard shows under a field, by collection.
 var help = map[string]map[string]string{
 	"users": {
-		"email":        "Only the member can change it.",
+		"email":        "Nobody can change another member's address.",
 		"role":         "member by default. Owners and admins can sign in to this dashboard.",
 		"custom_roles": "They add to the role's rights.",
 		"active":       "Turn it off for a leaver: their sign-ins end at once. Members are never deleted.",
@@ -122,7 +123,11 @@ func dashboard(app core.App) error {
 			return err
 		}
 		for field, text := range texts {
-			reflect.ValueOf(c.Fields.GetByName(field)).Elem().FieldByName("Help").SetString(text) // each type of field has its own
+			helped := c.Fields.GetByName(field)
+			if helped == nil {
+				return fmt.Errorf("there is help for %s.%s, but no such field", name, field)
+			}
+			reflect.ValueOf(helped).Elem().FieldByName("Help").SetString(text) // each type of field has its own
 		}
 		if c.IsAuth() {
 			c.Fields.GetByName("email").(*core.EmailField).Presentable = true

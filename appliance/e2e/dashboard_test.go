@@ -154,3 +154,15 @@ func TestPocketBasesSettingsStayWithinTheRules(t *testing.T) {
 	dashboard.Must(patch, "/api/settings", `{"superuserIPs":["127.0.0.0/8"],"trustedProxy":{"headers":["X-Real-IP"]}}`)
 	assert.JSONEq(t, `["`+s.ID+`","proxy_headers=[X-Real-IP] superuser_ips=[127.0.0.0/8]"]`, s.Get("/api/audit").Get("items.0.[actor,detail]").Raw)
 }
+
+func TestPocketBasesRoutesAreLimitedByMember(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	eager, requests := s.Add("eager", "member"), 0
+	for requests < 20_000 && eager.Do(get, "/api/health", nil).Status != 429 {
+		requests++
+	}
+	assert.GreaterOrEqual(t, requests, 1000)
+	assert.Less(t, requests, 20_000)
+	s.Get("/api/health")
+}

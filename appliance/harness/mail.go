@@ -19,7 +19,7 @@ import (
 )
 
 // MailPassword is the password of the mail server's only account, deskhand.
-const MailPassword = "m41l/pa55 word" //nolint:gosec // of a server that lives as long as a test
+const MailPassword = "m41l/pa55 word"
 
 // Letter is a message that reached the mail server.
 type Letter struct {
@@ -78,7 +78,7 @@ func (m *MailServer) Up() {
 	case "starttls":
 		server.TLSConfig = m.tls
 	}
-	m.stop = func() { listener.Close(); server.Close() }
+	m.stop = func() { _, _ = listener.Close(), server.Close() } // it may be down already
 	go func() { _ = server.Serve(listener) }() // it ends with Down
 }
 

@@ -57,7 +57,7 @@ var instead = [][2]string{
 
 const (
 	mailIsOurs       = "Set the mail server up in Deskhand, under Admin, Mail."
-	passwordIsTheirs = "Members change their own password in their profile." //nolint:gosec // no credential
+	passwordIsTheirs = "Members change their own password in their profile."
 )
 
 // The pace of each member's requests to PocketBase's routes.
@@ -113,6 +113,11 @@ func (g Guard) route(e *core.RequestEvent) error {
 	if pattern == "GET /_/extensions.js" {
 		e.Response.Header().Set("Cache-Control", "no-cache") // its name stays the same from one version to the next
 	}
+	if strings.Contains(pattern, "/api/collections/{collection}/records") {
+		if err := admitToRecords(e); err != nil {
+			return err
+		}
+	}
 	// The bare "/" is the router's answer for a route that does not exist.
 	if pattern == "/" || g.Ours(pattern) {
 		return e.Next()
@@ -124,11 +129,6 @@ func (g Guard) route(e *core.RequestEvent) error {
 	if member != nil && !g.requests.Allow(member.ID) {
 		e.Response.Header().Set("Retry-After", "1")
 		return fault.New(http.StatusTooManyRequests, "Too many requests. Wait a second and try again.")
-	}
-	if strings.Contains(pattern, "/records") {
-		if err := admitToRecords(e); err != nil {
-			return err
-		}
 	}
 	return e.Next()
 }

@@ -74,7 +74,7 @@ func (s Server) Send(ctx context.Context, m Message) error {
 	if err != nil {
 		return err
 	}
-	context.AfterFunc(ctx, func() { conn.Close() })
+	context.AfterFunc(ctx, func() { _ = conn.Close() }) // on every way out, and to end a wait
 	client, err := s.greet(conn, m.domain())
 	if err != nil && ctx.Err() != nil {
 		return errors.New("the server did not answer in time; check that its port and its kind of encryption go together")

@@ -65,7 +65,7 @@ func (m *Mailer) isNews(member *people.Member, n notify.Notice) (bool, error) {
 	}
 	t, err := m.Tasks.Get(n.Task)
 	if fault.Public(err) != nil {
-		return false, nil
+		return false, nil //nolint:nilerr // the task is gone
 	}
 	if err != nil {
 		return false, err
