@@ -79,7 +79,7 @@ func (m *MailServer) Up() {
 		server.TLSConfig = m.tls
 	}
 	m.stop = func() { _, _ = listener.Close(), server.Close() } // it may be down already
-	go func() { _ = server.Serve(listener) }() // it ends with Down
+	go func() { _ = server.Serve(listener) }()                  // it ends with Down
 }
 
 // Down stops the server.
