@@ -27,6 +27,7 @@ import (
 	"deskhand/app/formats/document"
 	companydirectory "deskhand/app/oversight/directory"
 	"deskhand/app/oversight/leavers"
+	"deskhand/app/oversight/mailnotices"
 	"deskhand/app/oversight/signin"
 	"deskhand/app/tools/files"
 	"deskhand/app/tools/httptools"
@@ -66,7 +67,7 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 	client := llm.New(guard, secrets)
 	tasks := task.New(db, s.log, hub, now)
 	taskFiles := file.New(db, home.files())
-	notices := notify.Notices{DB: db, Hub: hub}
+	notices := notify.New(base)
 	tools, executor := tool.NewRegistry(checker)
 	s.Egress, s.Timers, s.API = guard, timer.New(db, now), api.New(directory, Version)
 	inbox := decision.New(decision.Services{DB: db, Tasks: tasks, Access: checker, Site: settings, Notices: notices, Timers: s.Timers, Now: now})
@@ -80,7 +81,7 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 		DB: db, Tasks: tasks, Files: taskFiles, Employees: employees, Models: models, LLM: client, Site: settings,
 		Gate: passage, Inbox: inbox, Notices: notices, Timers: s.Timers, Hub: hub, Now: now,
 	})
-	dashboard.Register(dashboard.Guard{Base: base, Directory: directory, Egress: guard, Ours: func(pattern string) bool {
+	dashboard.Register(dashboard.Guard{Base: base, Directory: directory, Extension: ui.PocketBaseExtension(), Ours: func(pattern string) bool {
 		return s.API.Has(pattern) || pattern == ui.Pattern || signin.Opens(pattern) || companydirectory.Serves(pattern)
 	}})
 
@@ -107,6 +108,12 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 	signoff.Register(s.API, taskRoutes)
 	leavers.Register(s.API, inbox)
 	s.signIns, err = signin.Register(signin.Services{Base: base, Directory: directory, Egress: guard, Vault: secrets, Notices: notices, API: s.API, Now: now})
+	if err != nil {
+		return err
+	}
+	s.mail, err = mailnotices.Register(mailnotices.Services{
+		Notices: notices, Access: checker, Tasks: tasks, Site: settings, Egress: guard, Vault: secrets, Timers: s.Timers, API: s.API, Now: now,
+	})
 	if err != nil {
 		return err
 	}

@@ -136,6 +136,15 @@ func (p *page) press(name string) {
 	p.click("button, a, [role=option], [role=radio], [role=radiogroup] label, input[type=checkbox]", name)
 }
 
+// admin goes to one of the admin pages by the menu.
+func (p *page) admin(name string) {
+	p.t.Helper()
+	if p.find("nav button", "Admin"); evaluate[bool](p, `document.querySelector("[data-found]").ariaExpanded !== "true"`) {
+		p.click("nav button", "Admin")
+	}
+	p.click("nav a", name)
+}
+
 // told waits for a passing message. They are noted as they appear, since on a busy machine one can come and go between two looks.
 func (p *page) told(message string) {
 	p.t.Helper()

@@ -18,7 +18,7 @@ func TestBrowserConnectsTheCompanyDirectory(t *testing.T) {
 	addCustomRole(s.Site, "reviewer", "audit")
 	p := browse(t, s.URL)
 	p.signIn(OwnerEmail)
-	p.press("Directory")
+	p.admin("Directory")
 	p.see("No conflicts.")
 	p.inspect("directory-empty")
 

@@ -25,7 +25,7 @@ func TestOrganisingAndHiringInABrowser(t *testing.T) {
 	p.see("Who does it work for?")
 	assert.NotContains(t, evaluate[string](p, `document.querySelector("main").innerText`), "Workspace", "one workspace is no choice")
 
-	p.press("Workspaces")
+	p.admin("Workspaces")
 	p.press("Add a workspace")
 	p.fill("Name", "São Paulo")
 	p.choose("Teams with access", "Finance")
@@ -55,7 +55,7 @@ func TestOrganisingAndHiringInABrowser(t *testing.T) {
 	hired := s.Get("/api/employees?workspace=sao-paulo").Get("items.0")
 	assert.Equal(t, `["accounts-payable","accounts_payable","team",["supplier_lookup"]]`, hired.Get("[slug,role,access,connected]").Raw)
 
-	p.press("People")
+	p.admin("People")
 	p.press("Roles")
 	p.press("Add a role")
 	p.fill("Name", "Controller")

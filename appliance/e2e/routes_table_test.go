@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -10,7 +11,7 @@ import (
 
 // rows has one for each route that is served. A feature adds its own.
 func (c *company) rows() []row {
-	return slices.Concat(c.workRows(), c.employeeRows(), c.peopleRows(), c.signInRows(), c.adminRows(), c.pocketBaseRows())
+	return slices.Concat(c.workRows(), c.employeeRows(), c.peopleRows(), c.signInRows(), c.directoryRows(), c.adminRows(), c.pocketBaseRows())
 }
 
 // made returns an at for a thing that the owner puts there anew, for a caller to delete.
@@ -58,6 +59,9 @@ func (c *company) workRows() []row {
 		{route: "GET /api/notices", may: members},
 		{route: "GET /api/events", may: members},
 		{route: "POST /api/notices/read", may: members, body: Object{"through": "1"}},
+		{route: "POST /api/notices/{id}/read", may: members, at: "1"},
+		{route: "GET /api/me/notices", may: members},
+		{route: "PUT /api/me/notices", may: members, body: Object{"digest_hour": 7}},
 		{route: "POST /api/decisions/{id}", may: nobody, at: decision, body: Object{"choice": "reject"}},
 		{route: "POST /api/decisions", may: members, body: Object{"items": []Object{{"id": c.hidden["/api/decisions/{id}"][0], "choice": "reject"}}}},
 		{route: "POST /api/decisions/{id}/ask-again", may: workers, at: decision, status: 409},
@@ -108,7 +112,7 @@ func (c *company) peopleRows() []row {
 		{route: "GET /api/me", may: members},
 		{route: "POST /api/me/password", may: inPerson, body: Object{"current": "wrong", "password": Password}, status: 400},
 		{route: "GET /api/members", may: members},
-		{route: "POST /api/members", may: peopleInPerson, body: newcomer},
+		{route: "POST /api/members", may: peopleAdmins, body: newcomer},
 		{route: "PATCH /api/members/{id}", may: peopleAdmins, at: other, body: named},
 		{route: "PATCH /api/members/{id}", may: "owner", at: c.ID, body: named},
 		{route: "GET /api/members/{id}/handover", may: admins, at: c.author.ID},
@@ -145,7 +149,7 @@ func (c *company) signInRows() []row {
 		{route: "GET /api/setup", may: anyone},
 		{route: "POST /api/setup", may: nobody, body: Object{"token": "guess", "email": "x@example.com", "password": Password}},
 		{route: "GET /api/invitations", may: peopleAdmins},
-		{route: "POST /api/invitations", may: peopleInPerson, body: invitee},
+		{route: "POST /api/invitations", may: peopleAdmins, body: invitee},
 		{route: "DELETE /api/invitations/{id}", may: peopleAdmins, at: invitation},
 		{route: "POST /api/links/check", may: anyone, body: link},
 		{route: "POST /api/links/use", may: inPerson + "stranger", body: Object{"token": "guess"}, status: 410},
@@ -170,6 +174,40 @@ func (c *company) signInRows() []row {
 	}
 }
 
+func (c *company) directoryRows() []row {
+	mapping := Object{"group": "cn=staff,dc=example,dc=com"}
+	c.Must(put, "/api/group-mappings/staff", mapping)
+	conflict := func(*Client) string {
+		c.SCIM().Do(post, "/Users", SCIMUser("other"))
+		return c.Get("/api/directory/conflicts").Get("items.0.id").Str
+	}
+	rows := []row{
+		{route: "GET /api/ldap", may: admins},
+		{route: "PUT /api/ldap", may: adminsInPerson, body: Object{}},
+		{route: "GET /api/ldap/status", may: admins},
+		{route: "POST /api/ldap/test", may: admins},
+		{route: "GET /api/ldap/groups", may: admins, status: 400},
+		{route: "POST /api/ldap/sync", may: admins, status: 409},
+		{route: "GET /api/group-mappings", may: admins},
+		{route: "GET /api/group-mappings/{name}", may: admins, at: "staff"},
+		{route: "PUT /api/group-mappings/{name}", may: admins, at: "staff", body: Object{}},
+		{route: "DELETE /api/group-mappings/{name}", may: admins, at: c.made("/api/group-mappings/", mapping)},
+		{route: "GET /api/directory/conflicts", may: admins},
+		{route: "DELETE /api/directory/conflicts/{id}", may: admins, at: conflict},
+		{route: "POST /api/directory/conflicts/{id}/link", may: "owner", at: func(*Client) string {
+			return cmp.Or(c.Get("/api/directory/conflicts").Get("items.0.id").Str, "1")
+		}},
+		{route: "GET /api/scim", may: admins},
+		{route: "GET /api/scim/groups", may: admins},
+		{route: "DELETE /api/scim/token", may: admins},
+		{route: "POST /api/scim/token", may: adminsInPerson},
+	}
+	for _, method := range []string{get, post, put, patch, del} {
+		rows = append(rows, row{route: method + " /scim/v2/{path...}", may: anyone, at: "Users", status: 401})
+	}
+	return rows
+}
+
 func (c *company) adminRows() []row {
 	model, tool := Object{"urls": []string{c.Model.URL}, "model": "scripted"}, Object{"url": c.System.URL, "action_type": "read"}
 	return []row{
@@ -186,6 +224,10 @@ func (c *company) adminRows() []row {
 		{route: "PUT /api/floor", may: admins, body: Object{}},
 		{route: "GET /api/brand", may: members},
 		{route: "PUT /api/brand", may: admins, body: Object{}},
+		{route: "GET /api/mail", may: admins},
+		{route: "PUT /api/mail", may: admins, body: Object{}},
+		{route: "GET /api/mail/status", may: members},
+		{route: "POST /api/mail/test", may: admins, status: 409},
 		{route: "GET /api/egress", may: admins},
 		{route: "PUT /api/egress", may: admins, body: Object{}},
 		{route: "GET /api/tools", may: admins},
@@ -236,8 +278,19 @@ func (c *company) pocketBaseRows() []row {
 		{route: "PATCH /api/settings", may: dashboard, body: Object{}},
 	}
 	for _, closed := range []string{
+		"POST /api/settings/test/s3", "POST /api/settings/test/email", "POST /api/settings/apple/generate-client-secret",
+		"POST /api/collections", "DELETE /api/collections/{collection}", "DELETE /api/collections/{collection}/truncate",
+		"PUT /api/collections/import", "POST /api/collections/meta/dry-run-view", "POST /api/sql", "POST /api/batch",
+		"GET /api/oauth2-redirect", "POST /api/oauth2-redirect", "POST /api/collections/{collection}/impersonate/{id}",
+		"POST /api/collections/{collection}/request-otp", "POST /api/collections/{collection}/auth-with-otp",
+		"POST /api/collections/{collection}/request-password-reset", "POST /api/collections/{collection}/confirm-password-reset",
+		"POST /api/collections/{collection}/request-verification", "POST /api/collections/{collection}/confirm-verification",
+		"POST /api/collections/{collection}/request-email-change", "POST /api/collections/{collection}/confirm-email-change",
+		"GET /api/logs", "DELETE /api/logs", "GET /api/logs/stats", "GET /api/logs/{id}", "GET /api/crons", "POST /api/crons/{id}",
+		"GET /api/backups", "POST /api/backups", "POST /api/backups/upload", "GET /api/backups/{key}", "DELETE /api/backups/{key}", "POST /api/backups/{key}/restore",
+		"POST /api/files/token", "GET /api/files/{collection}/{recordId}/{filename}", "GET /api/realtime", "POST /api/realtime",
 	} {
-		rows = append(rows, row{route: closed, may: nobody, at: "users " + c.ID, body: Object{}})
+		rows = append(rows, row{route: closed, may: anyone, at: "users " + c.ID, body: Object{}, status: 403})
 	}
 	return rows
 }

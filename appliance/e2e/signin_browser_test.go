@@ -44,11 +44,11 @@ func TestBrowserInvitationResetSecondFactorAndKeys(t *testing.T) {
 	p.inspect("signin-key")
 	p.press("Done")
 
-	p.press("Sign-in")
+	p.admin("Sign-in")
 	p.choose("Second factor", "Required of everyone")
 	p.press("Save")
 	p.told("Saved.")
-	p.press("People")
+	p.admin("People")
 	p.press("Invite")
 	p.fill("E-mail", "kim@example.com")
 	p.choose("Teams", "Finance")
@@ -83,7 +83,7 @@ func TestBrowserInvitationResetSecondFactorAndKeys(t *testing.T) {
 	p.inspect("signin-code")
 	p.fill("Code", own.recovery[0])
 	p.press("Confirm")
-	p.press("People")
+	p.admin("People")
 	p.press("Actions for Kim Lee")
 	p.find("button", "Reset the password")
 	p.inspect("signin-menu")
@@ -122,7 +122,7 @@ func TestBrowserCompanySignInAndTheDashboard(t *testing.T) {
 	provider := newIdentityProvider(t, s)
 	p, admin := browse(t, s.URL, provider.URL), s.Add("kim", "admin")
 	p.signIn("kim@example.com")
-	p.press("Sign-in")
+	p.admin("Sign-in")
 	p.press("Connect a provider")
 	assert.Equal(t, provider.callback(), p.valueOf("Redirect address"))
 	p.fill("Issuer", provider.URL)
@@ -136,7 +136,7 @@ func TestBrowserCompanySignInAndTheDashboard(t *testing.T) {
 	p.inspect("signin-options")
 
 	s.SignIn("_superusers", OwnerEmail).Must(patch, "/api/settings", Object{"meta": Object{"hideControls": false}})
-	p.press("Dashboard")
+	p.admin("Dashboard")
 	p.do("reach the dashboard", chromedp.WaitVisible(chromedp.CSS(".btn-collection-settings")))
 	for _, step := range [][2]string{
 		{"button", "Collection settings"}, {"button", "Options"}, {"summary", "Identity/Password"}, {`[name="passwordAuth.enabled"] + label`, "Enable"}, {"button", "Save changes"},

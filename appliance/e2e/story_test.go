@@ -44,7 +44,7 @@ func TestTheStoryInABrowser(t *testing.T) {
 	p.press("Save")
 	p.see("Ready")
 
-	p.press("Tools")
+	p.admin("Tools")
 	p.press("Set a secret")
 	p.fill("Name", "erp")
 	p.fill("Value", "the-erp-key")
@@ -108,7 +108,7 @@ func TestTheStoryInABrowser(t *testing.T) {
 
 	require.Equal(t, []string{address}, s.System.Bodies())
 	assert.Equal(t, "Bearer the-erp-key", s.System.Received()[0].Header.Get("Authorization"))
-	p.press("Audit")
+	p.admin("Audit")
 	p.press("Verify the log")
 	p.see("The log is intact")
 	output, err := command(t, s.Home, "audit", "verify")

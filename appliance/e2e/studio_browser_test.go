@@ -39,7 +39,7 @@ func TestDeliverablesInABrowser(t *testing.T) {
 
 	picture, _ := base64.StdEncoding.DecodeString(logo())
 	require.NoError(t, os.WriteFile(filepath.Join(downloads, "logo.png"), picture, 0o600))
-	p.press("Deliverables")
+	p.admin("Deliverables")
 	p.fill("Company", "Acme Fasteners")
 	p.fill("Footer", "For internal use")
 	p.do("choose a logo", chromedp.SetUploadFiles(chromedp.CSS("input[type=file]"), []string{filepath.Join(downloads, "logo.png")}))

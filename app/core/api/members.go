@@ -65,7 +65,7 @@ func (p People) Register(a *API) {
 			})
 			return Answer(PageByName(all, in, func(c Colleague) string { return c.Email }), nil)
 		})
-	Handle(a, Route{Pattern: "POST /api/members", Summary: "Add a member", Right: people.ManagePeople, InPerson: true},
+	Handle(a, Route{Pattern: "POST /api/members", Summary: "Add a member", Right: people.ManagePeople},
 		func(_ context.Context, m *people.Member, in *Body[newMember]) (*Versioned[people.Member], error) {
 			edit, err := people.Adding(m.ID, in.Body.Newcomer, in.Body.Role)
 			if err != nil {

@@ -1,20 +1,11 @@
 package signin
 
 import (
-	"net/http"
-
 	"github.com/pocketbase/pocketbase/core"
-	"github.com/pocketbase/pocketbase/tools/hook"
 
 	"deskhand/app/core/fault"
 	"deskhand/app/core/store"
 )
-
-func (s *SignIns) bindDashboard() {
-	app := s.DB.App()
-	app.OnCollectionUpdateRequest().BindFunc(s.editCollection)
-	app.OnSettingsUpdateRequest().Bind(&hook.Handler[*core.SettingsUpdateRequestEvent]{Func: keepOwnersIn, Priority: first})
-}
 
 var errSchema = fault.Forbidden("Only the sign-in options of users can be changed here. Fields, indexes and rules change only with a new version of Deskhand.")
 
@@ -44,12 +35,4 @@ func (s *SignIns) editCollection(e *core.CollectionRequestEvent) error {
 		e.App, e.Collection = tx.App, &next
 		return e.Next()
 	})
-}
-
-// keepOwnersIn refuses the two settings that PocketBase applies before it knows of an owner.
-func keepOwnersIn(e *core.SettingsUpdateRequestEvent) error {
-	if e.NewSettings.RateLimits.Enabled || len(e.NewSettings.SuperuserIPs) > 0 {
-		return fault.New(http.StatusBadRequest, "Rate limits and superuser addresses stay off, since either could lock an owner out. Deskhand limits each member's requests itself.")
-	}
-	return e.Next()
 }

@@ -131,7 +131,7 @@ type Numbered struct {
 }
 
 func (s *SignIns) invitationRoutes() {
-	api.Handle(s.API, api.Route{Pattern: "POST /api/invitations", Summary: "Invite someone by a link, in place of any earlier one to that address", Right: people.ManagePeople, InPerson: true},
+	api.Handle(s.API, api.Route{Pattern: "POST /api/invitations", Summary: "Invite someone by a link, in place of any earlier one to that address", Right: people.ManagePeople},
 		func(_ context.Context, m *people.Member, in *api.Body[Invitee]) (*api.Body[Link], error) {
 			return api.Answer(s.invite(m, in.Body))
 		})

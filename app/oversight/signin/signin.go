@@ -64,7 +64,7 @@ func Register(services Services) (s *SignIns, err error) {
 		return nil, err
 	}
 	s.bindDoor()
-	s.bindDashboard()
+	s.DB.App().OnCollectionUpdateRequest().BindFunc(s.editCollection)
 	s.Directory.Members.Vet(s.vetPassword)
 	s.Directory.Members.Follow(s.followMember)
 	s.API.AcceptKeys(s.keyHolder)

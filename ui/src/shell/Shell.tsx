@@ -12,46 +12,34 @@ import {
 } from "@mantine/core";
 import { useDisclosure, useHotkeys } from "@mantine/hooks";
 import {
-  IconAddressBook,
-  IconAdjustments,
   IconBriefcase,
-  IconBuilding,
-  IconCpu,
-  IconDatabase,
-  IconHistory,
   IconInbox,
-  IconKey,
   IconListCheck,
   IconLogout,
   IconMoon,
-  IconPlug,
-  IconPresentation,
-  IconShieldCheck,
   IconSun,
   IconUserCircle,
-  IconUsers,
   type Icon,
 } from "@tabler/icons-react";
 import { Suspense, type ReactNode } from "react";
 import { NavLink as Link, Outlet, useMatch, useNavigate } from "react-router";
 import { pocketbase } from "../api/client";
 import { Draft, useLive } from "../api/live";
-import { useSession, useTeams, useWorkspaces } from "../api/session";
+import { useSession } from "../api/session";
 import { RecentChats } from "../features/chats/RecentChats";
 import { DirectoryBanner } from "../features/directory/Banner";
 import { useMyDecisions } from "../features/inbox/queries";
 import { t } from "../i18n";
+import { AdminMenu } from "./AdminMenu";
 import { Banners } from "./Banners";
 
 export function Shell() {
-  const { me, can } = useSession();
+  const { me } = useSession();
   const { connected, draft } = useLive(useMatch("/tasks/:id")?.params.id?.replace(/\D/g, "") || undefined);
   const [open, menu] = useDisclosure();
   const waiting = useMyDecisions().data?.pages[0];
   const { setColorScheme } = useMantineColorScheme();
   const dark = useComputedColorScheme() === "dark";
-  const maintains = useTeams().data?.some(({ maintainers }) => maintainers.includes(me.id));
-  const runs = useWorkspaces().data?.some(({ admins }) => admins.includes(me.id));
   const navigate = useNavigate();
   useHotkeys(
     ["/inbox", "/employees", "/tasks"].map((to, i) => [`alt+${i + 1}`, () => void navigate(to)]),
@@ -106,26 +94,7 @@ export function Shell() {
           )}
           {entry("/employees", t("Employees", "Funcionários"), IconBriefcase)}
           {entry("/tasks", t("Work", "Trabalho"), IconListCheck)}
-          {(can("manage_people") || can("audit") || maintains || runs) && (
-            <Text c="dimmed" size="xs" px="sm" mt="lg" mb={4}>
-              {t("Admin", "Administração")}
-            </Text>
-          )}
-          {can("configure") && (
-            <>
-              {entry("/admin/models", t("Models", "Modelos"), IconCpu)}
-              {entry("/admin/tools", t("Tools", "Ferramentas"), IconPlug)}
-              {entry("/admin/deliverables", t("Deliverables", "Entregas"), IconPresentation)}
-              {entry("/admin/floor", t("Company floor", "Piso da empresa"), IconShieldCheck)}
-              {entry("/admin/directory", t("Directory", "Diretório"), IconAddressBook)}
-              {entry("/admin/site", t("Site", "Instalação"), IconAdjustments)}
-              {entry("/admin/signin", t("Sign-in", "Entrada"), IconKey)}
-              {entry("/admin/dashboard", t("Dashboard", "Painel"), IconDatabase)}
-            </>
-          )}
-          {(can("manage_people") || maintains) && entry("/admin/people", t("People", "Pessoas"), IconUsers)}
-          {(can("configure") || runs) && entry("/admin/workspaces", t("Workspaces", "Espaços"), IconBuilding)}
-          {can("audit") && entry("/admin/audit", t("Audit", "Auditoria"), IconHistory)}
+          <AdminMenu onPick={menu.close} />
           <RecentChats onPick={menu.close} />
         </AppShell.Section>
         <Group gap={2} wrap="nowrap">

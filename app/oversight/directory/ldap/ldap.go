@@ -60,7 +60,7 @@ func (f *feature) registerRoutes() {
 		func(context.Context, *people.Member, *api.None) (*api.Versioned[Settings], error) {
 			return versioned(f.settings.Only(), nil)
 		})
-	api.Handle(f.API, roster.Admin("PUT /api/ldap", "Change the LDAP settings, which allows their host"),
+	api.Handle(f.API, roster.InPerson("PUT /api/ldap", "Change the LDAP settings, which allows their host"),
 		func(_ context.Context, m *people.Member, in *api.Change[Settings]) (*api.Versioned[Settings], error) {
 			return versioned(f.settings.Save(config.Edit[Settings]{Actor: m.ID, IfMatch: in.IfMatch, Apply: in.Body.Apply}))
 		})

@@ -59,10 +59,7 @@ func ChangeEach[T any](r *Roster, origin string, items []T, fn func(*Batch, T) e
 
 // Audit records an act of the directory.
 func (b *Batch) Audit(action, subject, detail string) error {
-	// Saving a record appends through a Tx of its own, behind the back of what b.Tx remembers of the log.
-	return b.roster.Base.DB.Transact(b.Tx.App, func(tx *store.Tx) error {
-		return b.roster.Base.Log.Append(tx, audit.Entry{Actor: b.origin, Action: action, Subject: subject, Detail: detail})
-	})
+	return b.roster.Base.Log.Append(b.Tx, audit.Entry{Actor: b.origin, Action: action, Subject: subject, Detail: detail})
 }
 
 func (b *Batch) seat(member string, teams []string, in bool) {

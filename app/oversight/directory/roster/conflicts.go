@@ -79,7 +79,7 @@ func (r *Roster) registerConflicts() {
 			all, err := store.All(r.Base.DB, conflictFields, selectConflicts+`WHERE id > ? ORDER BY id LIMIT ?`, in.After.ID, in.Limit+1)
 			return api.Answer(api.PageOf(all, in.Limit, func(c Conflict) string { return c.ID.String() }), err)
 		})
-	api.Handle(r.API, Admin("POST /api/directory/conflicts/{id}/link", "Say, as an owner, that the person and the member are the same"), r.link)
+	api.Handle(r.API, InPerson("POST /api/directory/conflicts/{id}/link", "Say, as an owner, that the person and the member are the same"), r.link)
 	api.Handle(r.API, Admin("DELETE /api/directory/conflicts/{id}", "Dismiss a conflict, until the directory brings it up again"),
 		func(_ context.Context, m *people.Member, in *ConflictPath) (*api.None, error) {
 			return nil, r.settle(m, in, "directory.conflict_dismissed", func(tx *store.Tx, c *Conflict) error {

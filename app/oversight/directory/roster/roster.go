@@ -74,6 +74,13 @@ func Admin(pattern, summary string) api.Route {
 	return api.Route{Pattern: pattern, Summary: summary, Right: people.Configure}
 }
 
+// InPerson is Admin for a route that decides whom a directory speaks for, which an API key may not.
+func InPerson(pattern, summary string) api.Route {
+	route := Admin(pattern, summary)
+	route.InPerson = true
+	return route
+}
+
 func vetMember(c config.Change[people.Member]) error {
 	if c.New != nil && c.New.Origin != "" && (c.New.Role == people.Owner || c.Old != nil && c.Old.Role == people.Owner) {
 		return fault.Conflict("Owners are local, so that they can get in whatever a directory does. Make this member local first.")

@@ -86,7 +86,7 @@ func (f feature) changeToken(m *people.Member, action, query string, args ...any
 }
 
 func (f feature) registerToken() {
-	api.Handle(f.API, roster.Admin("POST /api/scim/token", "Make the SCIM token, which replaces the last one"),
+	api.Handle(f.API, roster.InPerson("POST /api/scim/token", "Make the SCIM token, which replaces the last one"),
 		func(_ context.Context, m *people.Member, _ *api.None) (*api.Body[Secret], error) {
 			token := "scim_" + rand.Text()
 			return api.Answer(Secret{token}, f.changeToken(m, "scim_token.made",

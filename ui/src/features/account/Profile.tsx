@@ -6,6 +6,7 @@ import { Form, Page, Section } from "../../components/Page";
 import { t } from "../../i18n";
 import { languages, roleName } from "../../words";
 import { Security } from "../signin/Security";
+import { Preferences } from "../notices/Preferences";
 import { NewPassword } from "./Door";
 
 export default function Profile() {
@@ -51,24 +52,27 @@ export default function Profile() {
           />
         </SimpleGrid>
       </Form>
-      {me.origin !== "ldap" && <Section
-        title={t("Change your password", "Trocar sua senha")}
-        about={t("You will be signed out everywhere.", "Todas as suas sessões serão encerradas.")}
-      >
-        <Form
-          onSubmit={secret.onSubmit(() => change.mutate())}
-          busy={change.isPending}
-          submit={t("Change password", "Trocar senha")}
+      <Preferences />
+      {me.origin !== "ldap" && (
+        <Section
+          title={t("Change your password", "Trocar sua senha")}
+          about={t("You will be signed out everywhere.", "Todas as suas sessões serão encerradas.")}
         >
-          <PasswordInput
-            label={t("Current password", "Senha atual")}
-            required
-            autoComplete="current-password"
-            {...secret.getInputProps("current")}
-          />
-          <NewPassword label={t("New password", "Nova senha")} {...secret.getInputProps("password")} />
-        </Form>
-      </Section>}
+          <Form
+            onSubmit={secret.onSubmit(() => change.mutate())}
+            busy={change.isPending}
+            submit={t("Change password", "Trocar senha")}
+          >
+            <PasswordInput
+              label={t("Current password", "Senha atual")}
+              required
+              autoComplete="current-password"
+              {...secret.getInputProps("current")}
+            />
+            <NewPassword label={t("New password", "Nova senha")} {...secret.getInputProps("password")} />
+          </Form>
+        </Section>
+      )}
       <Security />
     </Page>
   );

@@ -53,7 +53,9 @@ export function Members() {
           {t("Show more", "Mostrar mais")}
         </Button>
       )}
-      <Box mt="lg"><Invitations /></Box>
+      <Box mt="lg">
+        <Invitations />
+      </Box>
       {adding && <MemberForm title={title} onClose={dialog.close} />}
     </Stack>
   );
@@ -106,7 +108,11 @@ function Row({ member }: { member: Member }) {
           />
         )}
         <Checkbox label={t("Active", "Ativo")} checked={active} onChange={() => change.mutate({ active: !active })} />
-<MemberActions member={member}>{can("configure") && <Menu.Item onClick={handover.open}>{t("Hand over their work", "Repassar o trabalho")}</Menu.Item>}</MemberActions>
+        <MemberActions member={member}>
+          {can("configure") && (
+            <Menu.Item onClick={handover.open}>{t("Hand over their work", "Repassar o trabalho")}</Menu.Item>
+          )}
+        </MemberActions>
       </Group>
       {handing && <Handover member={member} onClose={handover.close} />}
     </div>

@@ -27,12 +27,7 @@ export function MemberActions({ member, children }: { member: Member; children?:
   const dialog = { title: `${actName(act)}: ${member.name}`, onClose: () => setAct(undefined) };
   return (
     <>
-      <Menu
-        opened={opened}
-        onChange={setOpened}
-        position="bottom-end"
-        transitionProps={{ duration: 0 }}
-      >
+      <Menu opened={opened} onChange={setOpened} position="bottom-end" transitionProps={{ duration: 0 }}>
         <Menu.Target>
           <ActionIcon
             variant="subtle"
@@ -91,12 +86,7 @@ function Clear({ member, ...dialog }: Act) {
     saved: true,
   });
   return (
-    <Dialog
-      {...dialog}
-      onSubmit={() => clear.mutate()}
-      busy={clear.isPending}
-      submit={t("Clear", "Remover")}
-    >
+    <Dialog {...dialog} onSubmit={() => clear.mutate()} busy={clear.isPending} submit={t("Clear", "Remover")}>
       <Text>
         {t(
           "They are signed out, and their app and recovery codes stop working. First make sure that it is really they who ask.",
