@@ -55,7 +55,7 @@ func TestMailAndPreferencesInTheBrowser(t *testing.T) {
 	plantNotice(s, s.Client, "password_reset", "0", false)
 	plantNotice(s, s.Client, "handed_over", "0", false)
 	p.open("/inbox")
-	p.see("Your password was reset")
+	p.see("A link to reset your password was made")
 	p.inspect("notices")
 	p.press("Done · Do the work.")
 	Until(t, func() bool { return s.Get("/api/notices").Get("items.#.read").Raw == "[false,false,true]" }, p.text)

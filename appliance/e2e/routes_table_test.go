@@ -256,6 +256,7 @@ func (c *company) pocketBaseRows() []row {
 	rows := []row{
 		{route: "GET /api/health", may: anyone},
 		{route: "GET /_/{path...}", may: anyone, at: "extensions.js"},
+		{route: "GET /_/extensions/deskhand/{path...}", may: nobody, at: "main.js"},
 		{route: "GET /_/extensions.js", may: anyone},
 		{route: "GET /api/collections/{collection}/auth-methods", may: anyone, at: "users"},
 		{route: "POST /api/collections/{collection}/auth-with-password", may: anyone, at: "users", body: Object{"identity": "other@example.com", "password": Password}},

@@ -46,13 +46,13 @@ func TestAKeyActsAsItsMemberUntilItExpiresOrIsRevoked(t *testing.T) {
 	assert.Empty(t, kim.Get("/api/keys").Get("items").Array())
 }
 
-func TestAKeyMakesNoOtherWayIn(t *testing.T) {
+func TestAKeyGetsAtNoAccount(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
 	kim := "/api/members/" + s.Add("kim", "member").ID
 	script, _ := apiKey(s, s.Client)
 	for _, route := range []string{
-		"POST /api/keys", "POST /api/invitations", "POST /api/members", "POST " + kim + "/reset", "DELETE " + kim + "/second-factor", "POST /api/links/use",
+		"POST /api/keys", "POST /api/scim/token", "PUT /api/ldap", "POST " + kim + "/reset", "DELETE " + kim + "/second-factor", "POST /api/links/use",
 		"POST /api/me/password", "POST /api/me/second-factor", "POST /api/me/second-factor/remove", "POST /api/me/recovery-codes", "POST /api/me/dashboard",
 		"PUT /api/signin", "PUT " + oidcProvider, "DELETE " + oidcProvider,
 	} {

@@ -153,7 +153,7 @@ func TestADirectorysMemberGetsNoLocalPassword(t *testing.T) {
 	refused(t, 409, kim.Do(post, "/api/me/password", Object{"current": Password, "password": newPassword}))
 	assert.NotEqual(t, 200, byPassword(s, "_superusers", "kim@example.com", Password).Status)
 	dashboard := bearing(s, kim.Must(post, "/api/me/dashboard", nil).Get("token").Str)
-	refused(t, 409, dashboard.Do(patch, usersOptions+"/records/"+kim.ID, Object{"password": newPassword, "passwordConfirm": newPassword}))
+	refused(t, 403, dashboard.Do(patch, usersOptions+"/records/"+kim.ID, Object{"password": newPassword, "passwordConfirm": newPassword}))
 }
 
 func recoverOwner(t *testing.T, home appliance.Home, arguments ...string) (url, token string) {
