@@ -151,7 +151,7 @@ func TestEveryKindOfNoticeHasItsWordsInMail(t *testing.T) {
 	assert.Len(t, subjects, len(kinds))
 	assert.Equal(t, []string{"password_reset"}, Strings(s.Get("/api/notices").Get("items.#.kind")), "it alone cannot be hidden")
 	plantNotice(s, s.Client, "password_reset", "0", true)
-	assert.Contains(t, server.Await(OwnerEmail, len(kinds)+1).Text, "tell an admin:\n"+linkRoot+"/profile", "whoever reset it may have read it")
+	assert.Contains(t, server.Await(OwnerEmail, len(kinds)+1).Text, "tell an admin:\r\n"+linkRoot+"/profile", "whoever reset it may have read it")
 }
 
 func TestADigestComesAtItsHourWithWhatIsStillNews(t *testing.T) {
