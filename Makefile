@@ -16,7 +16,7 @@ PEERS := appliance/bench/peers
 PYTHON_SOURCES := $(shell find app appliance sandboxes -name '*.py')
 UI_SOURCES := $(shell find ui/src ui/public -type f ! -name '*.gen.ts') ui/index.html $(wildcard ui/vite.*ts)
 
-.PHONY: build run test smoke lint format bench eval install toolchain sandbox sandbox-root
+.PHONY: build run test smoke schemas lint format bench eval install toolchain sandbox sandbox-root
 
 build: ui/dist/index.html | toolchain
 	go build -ldflags '-s -w -X deskhand/appliance.Version=$(VERSION)' -o bin/deskhand ./appliance/cmd/deskhand
@@ -42,11 +42,15 @@ bench: build
 	@$(SCRIPTS)/install.sh sandbox peers
 	go test -run '^$$' -bench . -benchtime 1x -timeout 60m ./appliance/bench
 
-lint: build $(LINTER) $(PYTHON_LINTERS)/ruff
+# The UI's types of the API: a site's, and a hub's.
+schemas: build
+	bin/deskhand openapi | (cd ui && npx openapi-typescript -o src/api/schema.gen.ts)
+	bin/deskhand openapi --hub | (cd ui && npx openapi-typescript -o src/api/hub.gen.ts)
+
+lint: schemas $(LINTER) $(PYTHON_LINTERS)/ruff
 	$(LINTER) run
 	cd $(PEERS) && $(LINTER) run
-	bin/deskhand openapi > bin/openapi.json
-	cd ui && npx openapi-typescript ../bin/openapi.json -o src/api/schema.gen.ts && npm run lint
+	cd ui && npm run lint
 	$(PYTHON_LINTERS)/ruff check --no-cache $(PYTHON_SOURCES)
 	$(PYTHON_LINTERS)/ruff format --no-cache --check $(PYTHON_SOURCES)
 	$(PYTHON_LINTERS)/mypy --strict --ignore-missing-imports --cache-dir /dev/null $(PYTHON_SOURCES)

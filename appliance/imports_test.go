@@ -18,6 +18,7 @@ func TestPackagesKeepToTheirLayers(t *testing.T) {
 	for _, rule := range []struct{ packages, forbidden, reason string }{
 		{`deskhand/app/core/`, features, "what only one feature needs lives in that feature"},
 		{`deskhand/(hooks|sync)/`, features, "features join through the extension points"},
+		{`deskhand/sync/`, `deskhand/(hooks|appliance)`, "a hub's ingest runs without them"},
 		{`deskhand/app/`, `deskhand/(hooks|sync|appliance)`, "the runtime stands on the app, not the other way round"},
 		{`deskhand/(app/formats|app/connectors|sandboxes)/`, `deskhand/app/core/|github.com/pocketbase/`, "they work without a site"},
 	} {

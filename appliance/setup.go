@@ -22,11 +22,13 @@ type setup struct {
 	settings  *site.Settings
 	models    *connection.Models
 	token     string
+	hub       bool
 }
 
 type setupState struct {
 	Needed   bool   `json:"needed"`
 	Language string `json:"language" enum:"en,pt-BR"`
+	Hub      bool   `json:"hub" doc:"This is a hub, which runs no employees"`
 }
 
 type setupForm struct {
@@ -35,14 +37,14 @@ type setupForm struct {
 	site.Locale
 }
 
-func newSetup(db *store.Store, directory *people.Directory, settings *site.Settings, models *connection.Models) *setup {
-	return &setup{db: db, directory: directory, settings: settings, models: models, token: rand.Text()}
+func newSetup(db *store.Store, directory *people.Directory, settings *site.Settings, models *connection.Models, hub bool) *setup {
+	return &setup{db: db, directory: directory, settings: settings, models: models, token: rand.Text(), hub: hub}
 }
 
 func (s *setup) needed() bool { return len(s.directory.Members.All()) == 0 }
 
 func (s *setup) state() setupState {
-	return setupState{Needed: s.needed(), Language: s.settings.Only().Language}
+	return setupState{Needed: s.needed(), Language: s.settings.Only().Language, Hub: s.hub}
 }
 
 func (s *setup) register(a *api.API) {
@@ -102,7 +104,7 @@ func (s *Site) Provide(u Unattended) error {
 			return fmt.Errorf("create the owner from DESKHAND_ADMIN_EMAIL and DESKHAND_ADMIN_PASSWORD: %w", err)
 		}
 	}
-	if u.Model == "" || s.HasModel() {
+	if u.Model == "" || s.Hub != nil || s.HasModel() {
 		return nil
 	}
 	_, err := s.setup.models.Save(config.Edit[connection.Model]{Key: connection.Default, Create: true, Apply: func(m *connection.Model) error {

@@ -4,8 +4,10 @@ package appliance
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
+	"net/http"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -19,12 +21,13 @@ import (
 	"deskhand/app/core/egress"
 	"deskhand/app/core/store"
 	"deskhand/app/core/timer"
-	"deskhand/app/oversight/mailnotices"
 	"deskhand/app/oversight/signin"
 	"deskhand/app/tools/workspace"
-	"deskhand/hooks/runner"
 	_ "deskhand/pb_migrations" // ours
 	"deskhand/sandboxes/container"
+	"deskhand/sync/bundle"
+	"deskhand/sync/hub"
+	sitesync "deskhand/sync/site"
 )
 
 // Version is set when a release is built.
@@ -33,26 +36,40 @@ var Version = "dev"
 // readers is the size of the pool of reading connections, each of which has its own page cache.
 const readers = 8
 
-// Site is one Deskhand, open on its home.
+// Site is one Deskhand, open on its home. As a hub it has Hub, and otherwise Desks and Link.
 type Site struct {
 	DB     *store.Store
 	API    *api.API
 	Egress *egress.Guard
 	Timers *timer.Timers
 	Desks  *workspace.Desks
+	Link   *sitesync.Link
+	Hub    *hub.Console
 
 	now     func() time.Time
+	home    Home
 	lock    *flock.Flock
 	log     *audit.Log
-	runner  *runner.Runner
 	setup   *setup
-	home    Home
 	signIns *signin.SignIns
-	mail    *mailnotices.Mailer
+	courier bundle.Courier
+	// background is what runs while the site serves.
+	background []func(context.Context) error
+}
+
+func tireless(run func(context.Context)) func(context.Context) error {
+	return func(ctx context.Context) error { run(ctx); return nil }
 }
 
 // Open migrates a home, making it if need be, and loads the site. now is its clock.
 func Open(home Home, sandbox container.Config, now func() time.Time) (*Site, error) {
+	if home.IsHub() {
+		return nil, fmt.Errorf("%s holds a hub; run `deskhand hub`, or give the site a folder of its own with --home", home)
+	}
+	return open(home, now, func(s *Site, c *common) error { return s.wireWork(c, sandbox) })
+}
+
+func open(home Home, now func() time.Time, wire func(*Site, *common) error) (*Site, error) {
 	lock, err := home.claim()
 	if err != nil {
 		return nil, err
@@ -67,45 +84,71 @@ func Open(home Home, sandbox container.Config, now func() time.Time) (*Site, err
 		return nil, errors.Join(err, app.ClearBootstrap(), lock.Unlock())
 	}
 	s := &Site{DB: store.Open(app), now: now, lock: lock, home: home}
-	if err := s.wire(home, sandbox); err != nil {
+	c, err := s.wireCommon()
+	if err == nil {
+		err = wire(s, c)
+	}
+	if err != nil {
 		return nil, errors.Join(err, s.release())
 	}
+	s.courier.Register(s.API)
 	return s, nil
 }
 
+// UseDrop has the site sync through a folder while it serves. The empty name is none.
+func (s *Site) UseDrop(dir string) error {
+	if dir == "" {
+		return nil
+	}
+	drop := &bundle.Drop{Dir: dir}
+	if s.Hub != nil {
+		s.Hub.Drop = drop
+	} else {
+		s.Link.Drop = drop
+	}
+	return drop.Make()
+}
+
 // Serve answers on the listener and works on tasks until ctx ends.
-func (s *Site) Serve(ctx context.Context, listener net.Listener) error {
+func (s *Site) Serve(ctx context.Context, listener Listener) error {
+	if s.Hub != nil {
+		s.Hub.Certificate = listener.Own
+	}
 	if err := s.DB.Reserve.Room(0); err != nil {
 		slog.Warn("no disk space could be reserved", "cause", err)
 	}
-	defer s.answerCommands(ctx, "http://"+listener.Addr().String())()
+	defer s.answerCommands(ctx, listener.URL)()
 	app := s.DB.App()
 	running, ctx := errgroup.WithContext(ctx)
 	app.OnServe().BindFunc(func(e *core.ServeEvent) error {
 		e.Listener = listener
 		e.Server.BaseContext = func(net.Listener) context.Context { return ctx }
-		running.Go(func() error {
-			<-ctx.Done()
-			grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
-			defer cancel()
-			if e.Server.Shutdown(grace) != nil {
-				return e.Server.Close()
-			}
-			return nil
-		})
+		running.Go(func() error { return shutDown(ctx, e.Server) })
 		return e.Next()
 	})
 	running.Go(func() error { return apis.Serve(app, apis.ServeConfig{HttpAddr: listener.Addr().String()}) })
-	running.Go(func() error { return s.runner.Run(ctx) })
-	running.Go(func() error { s.Timers.Run(ctx); return nil })
-	running.Go(func() error { s.mail.Run(ctx); return nil })
-	running.Go(func() error { s.log.Run(ctx); return nil })
+	for _, run := range s.background {
+		running.Go(func() error { return run(ctx) })
+	}
 	return running.Wait()
+}
+
+// shutDown stops a server when ctx ends, with a moment for the requests that are under way.
+func shutDown(ctx context.Context, server *http.Server) error {
+	<-ctx.Done()
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		return server.Close()
+	}
+	return nil
 }
 
 // Close signs the audit log and lets go of the home.
 func (s *Site) Close() error {
-	s.Desks.Close()
+	if s.Desks != nil {
+		s.Desks.Close()
+	}
 	s.DB.Close()
 	if err := s.log.Seal(); err != nil {
 		slog.Error("cannot sign the audit log", "cause", err)
@@ -117,5 +160,8 @@ func (s *Site) release() error {
 	s.DB.Close()
 	app := s.DB.App()
 	terminated := app.OnTerminate().Trigger(&core.TerminateEvent{App: app}, func(*core.TerminateEvent) error { return app.ClearBootstrap() })
+	if s.Hub != nil {
+		terminated = errors.Join(terminated, s.Hub.Close())
+	}
 	return errors.Join(terminated, s.lock.Unlock())
 }

@@ -13,9 +13,11 @@ import (
 
 	"deskhand/app/oversight/signin"
 	"deskhand/sandboxes/container"
+	"deskhand/sync/bundle"
 )
 
-const commandTimeout = time.Minute
+// commandTimeout leaves time for the largest bundle.
+const commandTimeout = 15 * time.Minute
 
 // commands are what the command line asks of a site. Each method has the form that net/rpc serves.
 // They ask for no sign-in: whoever reaches the socket could read the home's keys as well.
@@ -42,6 +44,38 @@ func (c commands) RecoverOwner(email string, answer *Recovery) (err error) {
 func (h Home) RecoverOwner(ctx context.Context, email string) (link Recovery, err error) {
 	err = h.command(ctx, "RecoverOwner", email, &link)
 	return link, err
+}
+
+// Since is where a site's bundle starts, if that is given.
+type Since struct {
+	Given    bool
+	Position int64
+}
+
+func (c commands) ExportBundle(since Since, data *[]byte) (err error) {
+	position := &since.Position
+	if !since.Given {
+		position = nil
+	}
+	*data, err = c.site.courier.Export("", position)
+	return err
+}
+
+// ExportBundle makes a bundle for the other side.
+func (h Home) ExportBundle(ctx context.Context, since Since) (data []byte, err error) {
+	err = h.command(ctx, "ExportBundle", since, &data)
+	return data, err
+}
+
+func (c commands) ImportBundle(data []byte, result *bundle.Imported) (err error) {
+	*result, err = c.site.courier.Import("", data)
+	return err
+}
+
+// ImportBundle takes a bundle from the other side.
+func (h Home) ImportBundle(ctx context.Context, data []byte) (result bundle.Imported, err error) {
+	err = h.command(ctx, "ImportBundle", data, &result)
+	return result, err
 }
 
 func (c commands) answer(conn net.Conn) {
@@ -97,7 +131,7 @@ func (h Home) command(ctx context.Context, name string, question, answer any) (e
 			return errors.New("this would leave files that Deskhand cannot read; run it as the user that Deskhand runs as")
 		}
 		var site *Site
-		if site, err = Open(h, container.Config{}, time.Now); err != nil {
+		if site, err = h.openAs(h.IsHub()); err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, site.Close()) }()
@@ -107,4 +141,27 @@ func (h Home) command(ctx context.Context, name string, question, answer any) (e
 	}
 	client := rpc.NewClient(conn)
 	return errors.Join(conn.SetDeadline(time.Now().Add(commandTimeout)), client.Call("site."+name, question, answer), client.Close())
+}
+
+// openAs opens a home for a command, which serves nothing.
+func (h Home) openAs(hub bool) (*Site, error) {
+	if hub {
+		return OpenHub(h, "", time.Now)
+	}
+	return Open(h, container.Config{}, time.Now)
+}
+
+// Describe gives the API's description, of a site or of a hub.
+func Describe(hub bool) (description []byte, err error) {
+	scratch, err := os.MkdirTemp("", "deskhand-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	site, err := Home(scratch).openAs(hub)
+	if err != nil {
+		return nil, err
+	}
+	description, err = site.API.Description()
+	return description, errors.Join(err, site.Close())
 }

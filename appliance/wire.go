@@ -40,61 +40,62 @@ import (
 	"deskhand/hooks/gate"
 	"deskhand/hooks/runner"
 	"deskhand/sandboxes/container"
+	sitesync "deskhand/sync/site"
 	"deskhand/ui"
 )
 
-// wire builds the core, and registers every feature on it.
-func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
-	db, now, hub := s.DB, s.now, live.NewHub()
-	if s.log, err = audit.Open(db, home.Keys(), now); err != nil {
-		return err
+// common is the core that a site and a hub both stand on.
+type common struct {
+	config.Base
+	settings  *site.Settings
+	directory *people.Directory
+	employees *employee.Roster
+	models    *connection.Models
+	secrets   *vault.Vault
+	checker   access.Checker
+	tasks     *task.Tasks
+	notices   notify.Notices
+}
+
+// wireCommon builds the core, and registers the features that look after people.
+func (s *Site) wireCommon() (c *common, err error) {
+	db, now := s.DB, s.now
+	if s.log, err = audit.Open(db, s.home.Keys(), now); err != nil {
+		return nil, err
 	}
-	base := config.Base{DB: db, Log: s.log, Hub: hub}
+	base := config.Base{DB: db, Log: s.log, Hub: live.NewHub()}
 	settings, settingsErr := site.Load(base)
 	directory, directoryErr := people.Load(base)
 	guard, egressErr := egress.Load(base)
-	secrets, vaultErr := vault.Open(db, s.log, home.vaultKey(), now)
+	secrets, vaultErr := vault.Open(db, s.log, s.home.vaultKey(), now)
 	if err := errors.Join(settingsErr, directoryErr, egressErr, vaultErr); err != nil {
-		return err
+		return nil, err
 	}
 	employees, employeesErr := employee.Load(base, directory)
-	floor, floorErr := authority.LoadFloor(base, directory)
 	models, modelsErr := connection.Load(base, guard)
-	if err := errors.Join(employeesErr, floorErr, modelsErr); err != nil {
-		return err
+	if err := errors.Join(employeesErr, modelsErr); err != nil {
+		return nil, err
 	}
-	checker := access.Checker{Directory: directory, Employees: employees}
-	client := llm.New(guard, secrets)
-	tasks := task.New(db, s.log, hub, now)
-	taskFiles := file.New(db, home.files())
-	notices := notify.New(base)
-	tools, executor := tool.NewRegistry(checker)
+	c = &common{
+		Base: base, settings: settings, directory: directory, employees: employees, models: models, secrets: secrets,
+		checker: access.Checker{Directory: directory, Employees: employees}, tasks: task.New(db, s.log, base.Hub, now), notices: notify.New(base),
+	}
 	s.Egress, s.Timers, s.API = guard, timer.New(db, now), api.New(directory, Version)
-	inbox := decision.New(decision.Services{DB: db, Tasks: tasks, Access: checker, Site: settings, Notices: notices, Timers: s.Timers, Now: now})
-
-	passage := &gate.Gate{
-		Tools: tools, Executor: executor, Access: checker, Site: settings, Floor: floor, Egress: guard,
-		Tasks: tasks, Files: taskFiles, Inbox: inbox, Notices: notices, Timers: s.Timers,
+	pocketBase := dashboard.Guard{Base: base, Directory: directory, Extension: ui.PocketBaseExtension(), Ours: func(pattern string) bool {
+		return s.API.Has(pattern) || pattern == ui.Pattern || pattern == bundlePattern || signin.Opens(pattern) || companydirectory.Serves(pattern)
+	}}
+	if s.home.IsHub() {
+		pocketBase.Absent = notAtAHub
 	}
-	gate.Register(passage)
-	s.runner = runner.Register(runner.Services{
-		DB: db, Tasks: tasks, Files: taskFiles, Employees: employees, Models: models, LLM: client, Site: settings,
-		Gate: passage, Inbox: inbox, Notices: notices, Timers: s.Timers, Hub: hub, Now: now,
-	})
-	dashboard.Register(dashboard.Guard{Base: base, Directory: directory, Extension: ui.PocketBaseExtension(), Ours: func(pattern string) bool {
-		return s.API.Has(pattern) || pattern == ui.Pattern || signin.Opens(pattern) || companydirectory.Serves(pattern)
-	}})
+	dashboard.Register(pocketBase)
 
-	s.setup = newSetup(db, directory, settings, models)
+	s.setup = newSetup(db, directory, settings, models, s.home.IsHub())
 	s.setup.register(s.API)
-	api.People{DB: db, Access: checker}.Register(s.API)
-	api.Employees{Access: checker, Models: models, Tools: tools, Tasks: tasks, Site: settings, LLM: client}.Register(s.API)
-	taskRoutes := api.Tasks{Access: checker, Tasks: tasks, Files: taskFiles, Inbox: inbox}
-	taskRoutes.Register(s.API)
-	api.Decisions{Inbox: inbox}.Register(s.API)
-	api.Events{Hub: hub, Access: checker, Tasks: tasks}.Register(s.API)
+	api.People{DB: db, Access: c.checker}.Register(s.API)
+	api.Notices{Notices: c.notices, Access: c.checker, Tasks: c.tasks}.Register(s.API)
+	api.Events{Hub: base.Hub, Access: c.checker, Tasks: c.tasks}.Register(s.API)
 	api.Audit{Log: s.log}.Register(s.API)
-	api.Admin{DB: db, Site: settings, Floor: floor, Models: models, LLM: client, Egress: guard, Vault: secrets, Tools: tools, Now: now}.Register(s.API)
+	api.Admin{Site: settings, Egress: guard, Vault: secrets, Now: now}.Register(s.API)
 	db.App().OnServe().BindFunc(func(e *core.ServeEvent) error {
 		s.API.Mount(e)
 		if err := ui.Mount(e); err != nil {
@@ -103,32 +104,60 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 		return e.Next()
 	})
 
+	s.signIns, err = signin.Register(signin.Services{Base: base, Directory: directory, Egress: guard, Vault: secrets, Notices: c.notices, API: s.API, Now: now})
+	mail, mailErr := mailnotices.Register(mailnotices.Services{
+		Notices: c.notices, Access: c.checker, Tasks: c.tasks, Site: settings, Egress: guard, Vault: secrets, Timers: s.Timers, API: s.API, Now: now,
+	})
+	s.background = append(s.background, tireless(s.Timers.Run), tireless(s.log.Run), tireless(mail.Run))
+	return c, errors.Join(err, mailErr,
+		companydirectory.Register(companydirectory.Services{Base: base, People: directory, Timers: s.Timers, API: s.API, Now: now}, guard, secrets))
+}
+
+// wireWork builds the runtime, and registers every feature of a site on it.
+func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
+	db, now, base, checker, tasks := s.DB, s.now, c.Base, c.checker, c.tasks
+	floor, err := authority.LoadFloor(base, c.directory)
+	if err != nil {
+		return err
+	}
+	client, taskFiles := llm.New(s.Egress, c.secrets), file.New(db, s.home.files())
+	tools, executor := tool.NewRegistry(checker)
+	inbox := decision.New(decision.Services{DB: db, Tasks: tasks, Access: checker, Site: c.settings, Notices: c.notices, Timers: s.Timers, Now: now})
+	passage := &gate.Gate{
+		Tools: tools, Executor: executor, Access: checker, Site: c.settings, Floor: floor, Egress: s.Egress,
+		Tasks: tasks, Files: taskFiles, Inbox: inbox, Notices: c.notices, Timers: s.Timers,
+	}
+	gate.Register(passage)
+	work := runner.Register(runner.Services{
+		DB: db, Tasks: tasks, Files: taskFiles, Employees: c.employees, Models: c.models, LLM: client, Site: c.settings,
+		Gate: passage, Inbox: inbox, Notices: c.notices, Timers: s.Timers, Hub: base.Hub, Now: now,
+	})
+	api.Employees{Access: checker, Models: c.models, Tools: tools, Tasks: tasks, Site: c.settings, LLM: client}.Register(s.API)
+	taskRoutes := api.Tasks{Access: checker, Tasks: tasks, Files: taskFiles, Inbox: inbox}
+	taskRoutes.Register(s.API)
+	api.Decisions{Inbox: inbox}.Register(s.API)
+	api.Admin{DB: db, Site: c.settings, Floor: floor, Models: c.models, LLM: client, Tools: tools, Now: now}.RegisterWork(s.API)
+	s.Link, err = sitesync.Register(sitesync.Services{Base: base, Access: checker, Egress: s.Egress, Vault: c.secrets, API: s.API, Version: Version, Now: now})
+	if err != nil {
+		return err
+	}
+	s.background, s.courier = append(s.background, work.Run, s.Link.Run), s.Link.Courier()
+
 	// The features.
 	activity.Register(s.API, taskRoutes)
 	signoff.Register(s.API, taskRoutes)
 	leavers.Register(s.API, inbox)
-	s.signIns, err = signin.Register(signin.Services{Base: base, Directory: directory, Egress: guard, Vault: secrets, Notices: notices, API: s.API, Now: now})
-	if err != nil {
-		return err
-	}
-	s.mail, err = mailnotices.Register(mailnotices.Services{
-		Notices: notices, Access: checker, Tasks: tasks, Site: settings, Egress: guard, Vault: secrets, Timers: s.Timers, API: s.API, Now: now,
-	})
-	if err != nil {
-		return err
-	}
-	sandboxConfig.Hidden = string(home)
+	sandboxConfig.Hidden = string(s.home)
 	sandbox := container.New(sandboxConfig)
 	texts := &files.Texts{Files: taskFiles, Reader: document.Reader{Programs: sandbox}}
 	if err := errors.Join(files.Register(tools, texts, s.API, taskRoutes), human.Register(tools)); err != nil {
 		return err
 	}
 	s.Desks, err = workspace.Register(workspace.Services{
-		Dir: home.desks(), Sandbox: sandbox, DB: db, Tasks: taskRoutes, Site: settings, Timers: s.Timers, Registry: tools, API: s.API, Now: now,
+		Dir: s.home.desks(), Sandbox: sandbox, DB: db, Tasks: taskRoutes, Site: c.settings, Timers: s.Timers, Registry: tools, API: s.API, Now: now,
 	})
 	return errors.Join(err,
-		companydirectory.Register(companydirectory.Services{Base: base, People: directory, Timers: s.Timers, API: s.API, Now: now}, guard, secrets),
 		studio.Register(studio.Services{Base: base, Desks: s.Desks, Texts: texts, Script: ui.DashboardScript, Now: now}),
-		httptools.Register(httptools.Services{Base: base, Teams: directory.Teams, Registry: tools, Egress: guard, Vault: secrets, API: s.API}),
+		httptools.Register(httptools.Services{Base: base, Teams: c.directory.Teams, Registry: tools, Egress: s.Egress, Vault: c.secrets, API: s.API}),
 	)
 }

@@ -2,7 +2,6 @@ package harness
 
 import (
 	"context"
-	"net"
 	"net/http"
 	"sync/atomic"
 	"testing"
@@ -28,6 +27,9 @@ type Site struct {
 	System *System
 	// Sandbox takes effect at the next start.
 	Sandbox container.Config
+	// IsHub, Database and Drop do too.
+	IsHub          bool
+	Database, Drop string
 	// Router is the one that serves, for listing its routes.
 	Router *router.Router[*core.RequestEvent]
 	ahead  atomic.Int64
@@ -35,9 +37,12 @@ type Site struct {
 }
 
 // Blank starts a site that nobody has set up.
-func Blank(t testing.TB) *Site {
+func Blank(t testing.TB, prepare ...func(*Site)) *Site {
 	s := &Site{Client: &Client{T: t, URL: "http://127.0.0.1:0"}, Home: appliance.Home(t.TempDir()), Sandbox: container.FromEnvironment()}
 	s.Model, s.System = NewModel(t, Say("Done.")), NewSystem(t)
+	for _, change := range prepare {
+		change(s)
+	}
 	s.Start()
 	t.Cleanup(s.Stop)
 	return s
@@ -64,12 +69,17 @@ func (c *Client) Staff() {
 // Start opens the home and serves it, at the address that it had before.
 func (s *Site) Start() {
 	var err error
-	s.Inner, err = appliance.Open(s.Home, s.Sandbox, s.Now)
+	if s.IsHub {
+		s.Inner, err = appliance.OpenHub(s.Home, s.Database, s.Now)
+	} else {
+		s.Inner, err = appliance.Open(s.Home, s.Sandbox, s.Now)
+	}
 	require.NoError(s.T, err)
+	require.NoError(s.T, s.Inner.UseDrop(s.Drop))
 	ctx, cancel := context.WithCancel(context.Background())
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", s.URL[len("http://"):])
+	listener, err := s.Home.Listen(ctx, appliance.Listening{Address: s.URL[len("http://"):], TLS: appliance.NoTLS})
 	require.NoError(s.T, err)
-	s.URL = "http://" + listener.Addr().String()
+	s.URL = listener.URL
 	s.Inner.DB.App().OnServe().BindFunc(func(e *core.ServeEvent) error {
 		s.Router = e.Router
 		return e.Next()

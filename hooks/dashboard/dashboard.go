@@ -75,6 +75,8 @@ type Guard struct {
 	Directory *people.Directory
 	// Extension holds main.js, which fits the dashboard's pages to these rules.
 	Extension fs.FS
+	// Absent names the collections that are of no use here, as those of work are at a hub.
+	Absent []string
 	// Ours reports whether a route's pattern is one of Deskhand's.
 	Ours func(pattern string) bool
 
@@ -92,7 +94,7 @@ func Register(g Guard) {
 		e.Router.Bind(&hook.Handler[*core.RequestEvent]{Func: g.route, Priority: apis.DefaultLoadAuthTokenMiddlewarePriority + 1})
 		return e.Next()
 	})
-	app.OnCollectionsListRequest().BindFunc(listOurs)
+	app.OnCollectionsListRequest().BindFunc(g.listOurs)
 	app.OnRecordEnrich().BindFunc(keepHidden)
 	app.OnRecordCreateRequest().BindFunc(g.edit)
 	app.OnRecordUpdateRequest().BindFunc(g.edit)
@@ -114,7 +116,7 @@ func (g Guard) route(e *core.RequestEvent) error {
 		e.Response.Header().Set("Cache-Control", "no-cache") // its name stays the same from one version to the next
 	}
 	if strings.Contains(pattern, "/api/collections/{collection}/records") {
-		if err := admitToRecords(e); err != nil {
+		if err := g.admitToRecords(e); err != nil {
 			return err
 		}
 	}

@@ -12,12 +12,12 @@ import (
 )
 
 // admitToRecords runs before PocketBase looks at a collection's rules, which never bind a superuser.
-func admitToRecords(e *core.RequestEvent) error {
+func (g Guard) admitToRecords(e *core.RequestEvent) error {
 	if !e.HasSuperuserAuth() {
 		return fault.Forbidden("Records are for the dashboard. Use Deskhand's API; /api/openapi.json describes it.")
 	}
 	collection, err := e.App.FindCachedCollectionByNameOrId(e.Request.PathValue("collection"))
-	if err != nil {
+	if err != nil || slices.Contains(g.Absent, collection.Name) {
 		return fault.NotFound("collection")
 	}
 	reading := strings.HasPrefix(e.Request.Pattern, http.MethodGet)
@@ -89,8 +89,8 @@ func keepHidden(e *core.RecordEnrichEvent) error {
 }
 
 // listOurs leaves PocketBase's own collections out of the dashboard's menu.
-func listOurs(e *core.CollectionsListRequestEvent) error {
-	e.Collections = slices.DeleteFunc(e.Collections, func(c *core.Collection) bool { return c.System })
+func (g Guard) listOurs(e *core.CollectionsListRequestEvent) error {
+	e.Collections = slices.DeleteFunc(e.Collections, func(c *core.Collection) bool { return c.System || slices.Contains(g.Absent, c.Name) })
 	e.Result.Items = e.Collections
 	return e.Next()
 }

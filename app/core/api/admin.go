@@ -66,12 +66,12 @@ type secretValue struct {
 	Value string `json:"value" minLength:"1" maxLength:"65536"`
 }
 
-// Register adds the routes.
-func (s Admin) Register(a *API) {
-	admin := func(pattern, summary string) Route {
-		return Route{Pattern: pattern, Summary: summary, Right: people.Configure}
-	}
-	Single(a, "/api/site", "the site's settings, stop-all among them", s.Site)
+func admin(pattern, summary string) Route {
+	return Route{Pattern: pattern, Summary: summary, Right: people.Configure}
+}
+
+// RegisterWork adds the routes that only a site with employees has.
+func (s Admin) RegisterWork(a *API) {
 	Single(a, "/api/floor", "the company's floor", s.Floor)
 	Resource(a, "/api/models", "model connection", s.Models, people.Configure)
 	Handle(a, admin("GET /api/models/{name}/status", "Ask a connection's server how it is"), s.modelStatus)
@@ -79,6 +79,11 @@ func (s Admin) Register(a *API) {
 	Handle(a, admin("GET /api/tools", "List every tool"), func(context.Context, *people.Member, *None) (*Body[Page[ToolListing]], error) {
 		return Answer(Page[ToolListing]{Items: mapped(s.Tools.All(), func(t *tool.Tool) ToolListing { return ToolListing{t.Name, t.Group, t.Action} })}, nil)
 	})
+}
+
+// Register adds the routes that a hub has too.
+func (s Admin) Register(a *API) {
+	Single(a, "/api/site", "the site's settings, stop-all among them", s.Site)
 	Handle(a, admin("GET /api/egress", "Get the allow-list and its counts"), func(context.Context, *people.Member, *None) (*Versioned[Traffic], error) {
 		return s.traffic(s.Egress.Only(), nil)
 	})

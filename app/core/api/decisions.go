@@ -8,13 +8,12 @@ import (
 
 	"deskhand/app/core/decision"
 	"deskhand/app/core/fault"
-	"deskhand/app/core/notify"
 	"deskhand/app/core/people"
 	"deskhand/app/core/store"
 	"deskhand/app/core/task"
 )
 
-// Decisions is the routes of the inbox: decisions and notices.
+// Decisions is the routes of decisions.
 type Decisions struct{ *decision.Inbox }
 
 // DecisionView is a decision as a member sees it.
@@ -53,16 +52,6 @@ type Outcome struct {
 	Message string   `json:"message,omitempty"`
 }
 
-// NoticeView is a notice, with its task's title if the caller may still read it.
-type NoticeView struct {
-	notify.Notice
-	Title string `json:"title"`
-}
-
-type readMark struct {
-	Through store.ID `json:"through" doc:"The newest notice that was seen"`
-}
-
 // Register adds the routes.
 func (s Decisions) Register(a *API) {
 	Handle(a, Route{Pattern: "GET /api/decisions", Summary: "List the decisions of tasks that the caller can read, newest first"}, s.list)
@@ -78,11 +67,6 @@ func (s Decisions) Register(a *API) {
 	})
 	Handle(a, Route{Pattern: "POST /api/decisions", Summary: "Decide several, each on its own digest"}, s.decideMany)
 	Handle(a, Route{Pattern: "POST /api/decisions/{id}/ask-again", Summary: "Open an expired decision anew"}, s.askAgain)
-	Handle(a, Route{Pattern: "GET /api/notices", Summary: "List the caller's notices, newest first"}, s.notices)
-	Handle(a, Route{Pattern: "POST /api/notices/read", Summary: "Mark notices as read"},
-		func(_ context.Context, m *people.Member, in *Body[readMark]) (*None, error) {
-			return nil, s.Notices.MarkRead(m.ID, in.Body.Through)
-		})
 }
 
 func (s Decisions) view(m *people.Member, d *decision.Decision, t *task.Task) DecisionView {
@@ -153,22 +137,4 @@ func (s Decisions) askAgain(_ context.Context, m *people.Member, in *ByID) (*Bod
 		return nil, err
 	}
 	return s.answer(m)(s.Readable(m, t.Decision))
-}
-
-func (s Decisions) notices(_ context.Context, m *people.Member, in *Paging) (*Body[Page[NoticeView]], error) {
-	notices, err := s.Notices.List(m.ID, in.After.ID, in.Limit+1)
-	views := make([]NoticeView, len(notices))
-	for i, notice := range notices {
-		if views[i].Notice = notice; notice.Task == 0 {
-			continue
-		}
-		t, err := s.Tasks.Get(notice.Task)
-		if err != nil {
-			return nil, err
-		}
-		if s.Access.Reads(m, &t.Scope) {
-			views[i].Title = t.Title
-		}
-	}
-	return Answer(PageOf(views, in.Limit, func(v NoticeView) string { return v.ID.String() }), err)
 }

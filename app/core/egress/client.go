@@ -2,9 +2,11 @@ package egress
 
 import (
 	"context"
+	"crypto/tls"
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"syscall"
 	"time"
 )
@@ -17,6 +19,9 @@ type Options struct {
 	Fresh bool
 	// Private refuses an address on the public internet, whatever name led to it.
 	Private bool
+	// TLS replaces the usual checks of a server, and Proxy is gone through. It must be on the list too.
+	TLS   *tls.Config
+	Proxy *url.URL
 }
 
 var sharedAddressSpace = netip.MustParsePrefix("100.64.0.0/10")
@@ -27,12 +32,19 @@ func IsPublic(address netip.Addr) bool {
 	return address.IsGlobalUnicast() && !address.IsPrivate() && !sharedAddressSpace.Contains(address)
 }
 
-// Client returns an HTTP client that obeys the list, follows no redirect and uses no proxy.
+// Client returns an HTTP client that obeys the list, follows no redirect and ignores the environment's proxy.
 // Only its caller's context limits how long an answer may take.
 func (g *Guard) Client(options Options) *http.Client {
 	return &http.Client{
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Transport: listed{guard: g, next: &http.Transport{
+			Proxy: func(*http.Request) (*url.URL, error) {
+				if options.Proxy == nil {
+					return nil, nil
+				}
+				return options.Proxy, g.Permit(HostOf(options.Proxy))
+			},
+			TLSClientConfig:     options.TLS,
 			DialContext:         g.dial(options),
 			DisableKeepAlives:   options.Fresh,
 			MaxIdleConnsPerHost: 256,

@@ -73,6 +73,9 @@ func Load(base config.Base, directory *people.Directory) (r *Roster, err error) 
 			return nil
 		},
 		Summary: func(e *Employee) string {
+			if e.Access == Private { // whose configuration neither auditors nor a hub may learn
+				return fmt.Sprintf("deleted=%t", e.Deleted)
+			}
 			return fmt.Sprintf("level=%s rules=%d shadow=%t paused=%t deleted=%t", e.Level, len(e.Rules), e.Shadow, e.Paused, e.Deleted)
 		},
 	})

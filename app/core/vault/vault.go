@@ -42,6 +42,12 @@ type Listing struct {
 
 // Open reads the vault's key, making it on the first start.
 func Open(db *store.Store, log *audit.Log, keyFile string, now func() time.Time) (*Vault, error) {
+	seal, err := OpenKey(keyFile)
+	return &Vault{db: db, log: log, now: now, seal: seal}, err
+}
+
+// OpenKey reads a sealing key from a file, making it if there is none.
+func OpenKey(keyFile string) (cipher.AEAD, error) {
 	key, err := store.ReadOrCreate(keyFile, func() ([]byte, error) {
 		key := make([]byte, 32)
 		_, err := rand.Read(key)
@@ -54,8 +60,7 @@ func Open(db *store.Store, log *audit.Log, keyFile string, now func() time.Time)
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", keyFile, err)
 	}
-	seal, err := cipher.NewGCMWithRandomNonce(block)
-	return &Vault{db: db, log: log, now: now, seal: seal}, err
+	return cipher.NewGCMWithRandomNonce(block)
 }
 
 // Put stores a secret, without the blank space that pasting leaves around it.

@@ -4,7 +4,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -15,7 +14,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"deskhand/appliance"
-	"deskhand/sandboxes/container"
 )
 
 func main() {
@@ -38,7 +36,7 @@ func root() *cobra.Command {
 	home := new(appliance.Home)
 	command.PersistentFlags().StringVar((*string)(home), "home", cmp.Or(os.Getenv("DESKHAND_HOME"), filepath.Join(user, ".deskhand")),
 		"the folder that holds the site (or DESKHAND_HOME)")
-	command.AddCommand(serve(home), auditCommands(home), ownerCommands(home), modelCommands(), doctor(), openAPI())
+	command.AddCommand(serve(home), hubCommand(home), syncCommands(home), auditCommands(home), ownerCommands(home), modelCommands(), doctor(), openAPI())
 	return command
 }
 
@@ -50,21 +48,15 @@ func group(name, short string, commands ...*cobra.Command) *cobra.Command {
 }
 
 func openAPI() *cobra.Command {
-	return &cobra.Command{
+	var hub bool
+	command := &cobra.Command{
 		Use: "openapi", Short: "Print the API's description", Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) (err error) {
-			scratch, err := os.MkdirTemp("", "deskhand-")
-			if err != nil {
-				return err
-			}
-			defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-			site, err := appliance.Open(appliance.Home(scratch), container.Config{}, time.Now)
-			if err != nil {
-				return err
-			}
-			description, err := site.API.Description()
+		RunE: func(command *cobra.Command, _ []string) error {
+			description, err := appliance.Describe(hub)
 			command.Println(string(description))
-			return errors.Join(err, site.Close())
+			return err
 		},
 	}
+	command.Flags().BoolVar(&hub, "hub", false, "a hub's, in place of a site's")
+	return command
 }
