@@ -98,7 +98,9 @@ func TestATokenEnrolsOneKeyOnce(t *testing.T) {
 	}
 	refused(t, 400, enrol(s, hub.URL, token[:40]))
 	refused(t, 400, enrol(s, "http://hub.example.com", token))
-	refused(t, 502, enrol(s, s.System.URL+"1", token)) // nothing listens there
+	hub.Stop()
+	refused(t, 502, enrol(s, hub.URL, token))
+	hub.Start()
 	assert.Equal(t, "off", s.Get("/api/sync").Get("state").Str)
 	ok(t, enrol(s, hub.URL+"/", token[:50]+"\r\n "+token[50:]))
 	assert.Contains(t, enrol(other, hub.URL, token).Body, "used or replaced")
