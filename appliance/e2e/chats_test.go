@@ -46,6 +46,14 @@ func TestAChatBecomesATaskOnceWhenItFirstUsesTheWorkspace(t *testing.T) {
 	require.Equal(t, []string{"ok", "ok"}, d.Events(chat, "result", "outcome"))
 	refused(t, 404, teammate.Do(get, chat, nil))
 
+	guest := d.Add("guest", "member")
+	d.Must(post, chat+"/share", Object{"member": guest.ID})
+	guest.Continue(chat, d.Plan(Shell("true")))
+	d.Await(chat, "done")
+	refused(t, 404, teammate.Do(get, chat, nil))
+
+	chat = d.Assign("clerk", Object{"body": d.Plan(), "chat": true})
+	d.Await(chat, "done")
 	for range 2 {
 		d.Continue(chat, d.Plan(Shell("echo kept > ~/note")))
 		d.Await(chat, "done")
@@ -71,7 +79,7 @@ func TestOnlyAClearReplyApproves(t *testing.T) {
 	assert.Len(t, requester.Events(task, "asked_again", "text"), len(unclear)+1)
 	teammate.Continue(task, "approve")
 	requester.Must(post, task+"/messages", Object{"text": "yes", "seen_decision": "0"})
-	assert.Equal(t, []string{"unclear", "not_yours", "unseen"}, requester.Events(task, "asked_again", "choice")[len(unclear):])
+	assert.Equal(t, []string{"unclear", "others", "unseen"}, requester.Events(task, "asked_again", "choice")[len(unclear):])
 	assert.Equal(t, decision, requester.Decision(task).Get("id").Str)
 	assert.Empty(t, s.System.Received())
 
@@ -95,6 +103,8 @@ func TestAReplyIsOneVoteUnderTheSameRules(t *testing.T) {
 	requester.Continue(task, "approve")
 	requester.Continue(task, "approve")
 	s.Continue(task, "approve")
+	assert.Equal(t, []string{"others", "not_yours"}, s.Events(task, "asked_again", "choice"))
+	assert.Len(t, s.Events(task, "message", "seq"), 1, "a reply that does not count instructs nobody")
 	assert.Equal(t, []string{requester.ID}, Strings(s.Decision(task).Get("votes.#.member")))
 	assert.Empty(t, s.System.Received())
 	ok(t, s.Decide(s.Decision(task), "approve"))
@@ -129,6 +139,11 @@ func TestAFinishedTaskIsApprovedByAnotherAndNothingRuns(t *testing.T) {
 	ok(t, s.Decide(request, "approve", Object{"note": "Checked."}))
 	awaitNotice(requester, "signed_off")
 	assert.Equal(t, `["`+s.ID+`","Checked."]`, requester.Get(task+"/events").Get(`items.#(kind=="decided").[actor,text]`).Raw)
+
+	ask(Object{})
+	requester.Continue(task, "approve")
+	s.Continue(task, "approve")
+	assert.Equal(t, []string{"approve", "approve"}, s.Events(task, "decided", "choice"))
 
 	ok(t, teammate.Decide(ask(Object{"approver": teammate.ID}), "reject"))
 	awaitNotice(requester, "declined")
@@ -183,4 +198,29 @@ func TestAManagerIsNotToldOfAChat(t *testing.T) {
 	author.Await(author.Assign("clerk", Object{"body": planted, "chat": true}), "done")
 	awaitNotice(author, "acted")
 	assert.Zero(t, count(s.Client, "/api/notices"))
+}
+
+func TestAReplyThatIsSentTwiceApprovesOnce(t *testing.T) {
+	t.Parallel()
+	s := Start(t, Call("pay", pay100), Call("pay", `{"amount":"99999"}`), Say("Finished."))
+	s.Tool("pay", "write_internal")
+	requester := s.Add("requester", "member", "finance")
+	task := requester.Assign("clerk", work)
+	first := requester.Decision(task).Get("id").Str
+	requester.Continue(task, "yes")
+	Until(t, func() bool { return s.Decision(task).Get("id").Str != first }, func() string { return s.Get(task).Body })
+	requester.Continue(task, "yes")
+	requester.Continue(task, "yes")
+	assert.Equal(t, []string{"unseen", "unseen"}, s.Events(task, "asked_again", "choice"))
+	assert.Equal(t, []string{pay100}, s.System.Bodies())
+}
+
+func TestAClearReplyAcceptsAReview(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	task := s.Assign("clerk", Object{"body": "Count.", "review": true})
+	s.Decision(task)
+	s.Continue(task, "Approved")
+	s.Await(task, "done")
+	assert.Equal(t, []string{"accept"}, s.Events(task, "decided", "choice"))
 }

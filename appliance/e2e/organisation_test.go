@@ -80,8 +80,9 @@ func TestAWorkspaceAdminRunsOneWorkspace(t *testing.T) {
 	refused(t, 400, chief.Do(post, "/api/employees", Object{"name": "Another", "workspace": "plant"}))
 
 	s.Must(put, "/api/workspaces/plant", Object{"admins": []string{}})
-	refused(t, 404, chief.Do(get, mine, nil))
-	s.Must(put, "/api/workspaces/plant", Object{"collaborators": []string{chief.ID}})
+	s.Must(put, "/api/workspaces/plant", Object{"employees_off": false})
+	awaitStatus(chief, mine, "suspended", "owner_revoked")
+	refused(t, 403, chief.Do(post, mine+"/tasks", work))
 	s.Must(del, "/api/employees/planner", nil)
 	refused(t, 409, s.Do(del, "/api/workspaces/plant", nil))
 	chief.Must(del, mine, nil)
@@ -210,4 +211,26 @@ func TestALeaversDecisionGoesToTheNextInLine(t *testing.T) {
 	awaitNotice(s.Client, "asked")
 	ok(t, s.Decide(s.Decision(task), "approve"))
 	s.Await(task, "done")
+}
+
+func TestATaskPassesToWhoeverContinuesItOnceItsRequesterHasLeftTheTeam(t *testing.T) {
+	s := paying(t, "write_internal")
+	former, teammate := s.Add("former", "member", "finance"), s.Add("teammate", "member", "finance")
+	finished, waiting, own := former.Assign("clerk", work), former.Assign("clerk", work), former.Assign("clerk", work)
+	ok(t, former.Decide(former.Decision(finished), "approve"))
+	former.Await(finished, "done")
+	former.Decision(waiting)
+	former.Decision(own)
+	s.Must(del, "/api/teams/finance/members/"+former.ID, nil)
+	assert.Equal(t, "stopped", former.Must(post, own+"/stop", nil).Get("status").Str)
+	refused(t, 409, teammate.Do(post, waiting+"/messages", Object{"text": planted}))
+
+	teammate.Continue(finished, planted, Attach("new.txt", planted))
+	assert.Equal(t, teammate.ID, teammate.Await(finished, "done").Get("requester").Str)
+	refused(t, 404, former.Do(get, finished, nil))
+	assert.NotContains(t, readEverything(former, "clerk"), planted)
+
+	s.Must(patch, clerk, Object{"paused": true})
+	refused(t, 409, teammate.Do(post, finished+"/messages", Object{"text": "More."}))
+	assert.Equal(t, "Finished.", teammate.Get(finished).Get("result").Str)
 }

@@ -52,7 +52,7 @@ type Gate struct {
 
 // Register adds the gate's decisions and timers.
 func Register(g *Gate) {
-	g.Inbox.AddKind(decision.Kind{Name: approval, Choices: []string{task.Approve, task.EditCall, task.Reject, task.Instruct}, Reply: task.Approve, Edit: g.checkEdit})
+	g.Inbox.AddKind(decision.Kind{Name: approval, Choices: []string{task.Approve, task.EditCall, task.Reject, task.Instruct}, Phrase: task.Approve, Edit: g.checkEdit})
 	g.Inbox.AddKind(decision.Kind{Name: question, Choices: []string{task.Answer, task.Reject}, Reply: task.Answer})
 	g.Inbox.AddKind(decision.Kind{Name: unknownOutcome, Choices: []string{task.Happened, task.NotHappened}, OutlivesStop: true})
 	g.Timers.Handle(retryTimer, g.retry)

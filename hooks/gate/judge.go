@@ -20,7 +20,7 @@ func (p *passage) proceed(ctx context.Context) error {
 		if instead != nil {
 			return p.journal.Commit(instead)
 		}
-		if p.journal.Task.Chat && p.effect.Action == authority.Sandbox && !p.tool.Looks {
+		if p.posts() {
 			return p.journal.Commit(func(e *task.Edit) error { return e.Post(p.Access, "") })
 		}
 		return p.run(ctx, mode)
@@ -44,6 +44,13 @@ func (p *passage) proceed(ctx context.Context) error {
 	}
 	// Once the intent is on disk the write is seen through: cutting it short would only leave its outcome unknown.
 	return p.run(context.WithoutCancel(ctx), mode)
+}
+
+// posts reports whether the call makes a task of a chat. Someone whom it was only shared with cannot publish it that way.
+func (p *passage) posts() bool {
+	j := p.journal
+	return j.Task.Chat && p.effect.Action == authority.Sandbox && !p.tool.Looks &&
+		j.Entries[len(j.Entries)-len(j.SinceMessage())-1].Actor == j.Task.Requester
 }
 
 // overtaken reports whether a person wrote after the model planned this write. They may be saying not to.

@@ -60,7 +60,7 @@ type Runner struct {
 func Register(services Services) *Runner {
 	r := &Runner{Services: services}
 	r.queue = newQueue(r.capacity, r.work)
-	r.Inbox.AddKind(decision.Kind{Name: review, Choices: []string{task.Accept, task.SendBack}, Reply: task.SendBack})
+	r.Inbox.AddKind(decision.Kind{Name: review, Choices: []string{task.Accept, task.SendBack}, Reply: task.SendBack, Phrase: task.Accept})
 	r.Tasks.Watch(func(t *task.Task) {
 		switch t.Status {
 		case task.Queued:

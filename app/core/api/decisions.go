@@ -88,6 +88,7 @@ func (s Decisions) Register(a *API) {
 func (s Decisions) view(m *people.Member, d *decision.Decision, t *task.Task) DecisionView {
 	view := DecisionView{Decision: *d, Title: t.Title, EmployeeName: s.Access.Employees.ByID(t.Employee).Name, Requester: t.Requester, Choices: s.Choices(d)}
 	if d.Status == decision.Open {
+		s.Shown(m.ID, t)
 		panel := s.Panel(t, d)
 		view.CanDecide, view.CanVote, view.Votes = panel.HasSay(m.ID), panel.CanVote(m.ID), panel.Valid
 		view.Waiting, view.TooFew, view.ShareWith = panel.Voters(), panel.Short, panel.Outsiders

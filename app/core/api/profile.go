@@ -14,7 +14,7 @@ import (
 type Profile struct {
 	employee.Employee
 	Status       string    `json:"status" enum:"ready,starting,paused,suspended,needs_attention"`
-	Reason       string    `json:"reason,omitempty" enum:"model_starting,paused,stop_all,workspace_off,team_revoked,no_model,model_down,no_manager" doc:"Why it is not ready"`
+	Reason       string    `json:"reason,omitempty" enum:"model_starting,paused,stop_all,workspace_off,team_revoked,owner_revoked,no_model,model_down,no_manager" doc:"Why it is not ready"`
 	Connected    []string  `json:"connected" doc:"The names of the sources that it can use"`
 	LastActivity time.Time `json:"last_activity,omitzero" doc:"In the tasks that the caller can see"`
 	CanSee       bool      `json:"can_see" doc:"The caller sees its tasks and files"`

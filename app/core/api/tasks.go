@@ -8,12 +8,10 @@ import (
 
 	"deskhand/app/core/access"
 	"deskhand/app/core/decision"
-	"deskhand/app/core/employee"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/file"
 	"deskhand/app/core/label"
 	"deskhand/app/core/people"
-	"deskhand/app/core/site"
 	"deskhand/app/core/store"
 	"deskhand/app/core/task"
 )
@@ -53,7 +51,7 @@ type newTask struct {
 type message struct {
 	Text  string    `json:"text" maxLength:"1000000"`
 	Files []Upload  `json:"files,omitempty" maxItems:"500"`
-	Seen  *store.ID `json:"seen_decision,omitzero" doc:"The open decision that the writer was shown, or 0 for none. A reply never approves another"`
+	Seen  *store.ID `json:"seen_decision,omitzero" doc:"The open decision that the writer was shown, or 0 for none. By default the one that they last loaded. A reply never approves another"`
 }
 
 type share struct {
@@ -66,12 +64,17 @@ func (s Tasks) Register(a *API) {
 	Handle(a, Route{Pattern: "GET /api/tasks", Summary: "List the tasks that the caller can see, newest first, without chats"}, s.list)
 	Handle(a, Route{Pattern: "GET /api/tasks/{id}", Summary: "Get a task"}, func(_ context.Context, m *people.Member, in *ByID) (*Body[TaskView], error) {
 		t, err := s.seen(m, in.Key.ID)
+		if err == nil && t.Decision != 0 {
+			s.Inbox.Shown(m.ID, t)
+		}
 		return s.answer(m, t, err)
 	})
 	Handle(a, Route{Pattern: "GET /api/tasks/{id}/events", Summary: "Get a task's timeline, oldest first"}, s.events)
 	Handle(a, Route{Pattern: "POST /api/tasks/{id}/messages", Summary: "Reply to a task, or continue one that ended", Upload: true}, s.say)
 	Handle(a, Route{Pattern: "POST /api/tasks/{id}/stop", Summary: "Stop a task"}, func(_ context.Context, m *people.Member, in *ByID) (*Body[TaskView], error) {
-		return s.Steer(m, in.Key.ID, func(e *task.Edit) error { return s.Inbox.Stop(e, m.ID) })
+		// Whoever asked for work can stop it even after losing the employee.
+		may := func(scope *access.Scope) bool { return scope.Requester == m.ID || s.Access.Steers(m, scope) }
+		return s.edit(m, in.Key.ID, may, func(e *task.Edit) error { return s.Inbox.Stop(e, m.ID) })
 	})
 	Handle(a, Route{Pattern: "POST /api/tasks/{id}/share", Summary: "Let another member read a task"}, s.share)
 	s.registerFiles(a)
@@ -119,22 +122,20 @@ func Reading[T any](s Tasks, m *people.Member, id store.ID, read func() (T, erro
 
 // Steer edits a task for a member who may write to it.
 func (s Tasks) Steer(m *people.Member, id store.ID, fn func(*task.Edit) error) (*Body[TaskView], error) {
+	return s.edit(m, id, func(scope *access.Scope) bool { return s.Access.Steers(m, scope) }, fn)
+}
+
+func (s Tasks) edit(m *people.Member, id store.ID, may func(*access.Scope) bool, fn func(*task.Edit) error) (*Body[TaskView], error) {
 	t, err := s.Tasks.Edit(id, func(e *task.Edit) error {
 		if !s.Access.Sees(m, &e.Scope) {
 			return fault.NotFound("task")
 		}
-		if !s.Access.Steers(m, &e.Scope) {
+		if !may(&e.Scope) {
 			return fault.Forbidden("You can see this task, but you cannot write to it or stop it.")
 		}
 		return fn(e)
 	})
 	return s.answer(m, t, err)
-}
-
-var refusals = map[string]string{
-	task.Paused:           "%s is paused. Its manager can resume it.",
-	employee.WorkspaceOff: "%s is suspended: digital employees are off in its workspace. An admin can turn them on.",
-	employee.TeamRevoked:  "%s is suspended: its team has no access to the workspace. A workspace admin can grant it.",
 }
 
 func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
@@ -165,9 +166,8 @@ func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
 		Terms: in.Body.Terms, Title: cmp.Or(title, task.TitleOf(request)),
 	}
 	t, err := s.Tasks.Create(state, in.Body.DedupeKey, func(edit *task.Edit) error {
-		// Only now, so that a repeated dedupe key still finds its task. Under stop-all, work is taken and waits.
-		if refusal, held := refusals[task.Hold(&site.Site{}, s.Access.Employees, s.Access.Employees.ByID(e.ID))]; held {
-			return fault.Conflict(refusal, e.Name)
+		if err := s.takesWork(e.ID); err != nil { // only now, so that a repeated dedupe key still finds its task
+			return err
 		}
 		names, err := staged.Attach(edit, m.ID)
 		edit.Say(m.ID, request, names)
@@ -228,11 +228,19 @@ func (s Tasks) say(_ context.Context, m *people.Member, in *struct {
 	}
 	defer staged.Close()
 	return s.Steer(m, in.Key.ID, func(e *task.Edit) error {
+		if err := s.Adopt(e, m); err != nil {
+			return err
+		}
 		names, err := staged.Attach(e, m.ID)
 		if err != nil {
 			return err
 		}
-		return s.Inbox.Say(e, decision.Reply{Member: m.ID, Text: text, Files: names, Seen: in.Body.Seen})
+		ended := e.Status.Ended()
+		err = s.Inbox.Say(e, decision.Reply{Member: m.ID, Text: text, Files: names, Seen: in.Body.Seen})
+		if err == nil && ended && !e.Status.Ended() {
+			return s.takesWork(e.Employee)
+		}
+		return err
 	})
 }
 

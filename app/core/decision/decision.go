@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"deskhand/app/core/access"
 	"deskhand/app/core/authority"
 	"deskhand/app/core/fault"
@@ -31,8 +33,10 @@ const (
 type Kind struct {
 	Name    string
 	Choices []string
-	// Reply is the choice that a message to the task counts as, if any. Only a clear phrase counts as approve.
+	// Reply is the choice that a message to the task counts as, if any.
 	Reply string
+	// Phrase is the choice that one of the clear phrases counts as, if any.
+	Phrase string
 	// OutlivesStop keeps the decision open when its task is stopped.
 	OutlivesStop bool
 	// Closed is told of a person's verdict, in its transaction.
@@ -97,11 +101,15 @@ type Services struct {
 type Inbox struct {
 	Services
 	kinds map[string]Kind
+	shown *lru.Cache[sighting, store.ID]
 }
+
+const mostSightings = 100_000
 
 // New returns the inbox, and registers its timers.
 func New(services Services) *Inbox {
 	in := &Inbox{Services: services, kinds: map[string]Kind{}}
+	in.shown, _ = lru.New[sighting, store.ID](mostSightings) // fails only for a size below one
 	for _, deadline := range in.deadlines() {
 		in.Timers.Handle(deadline.timer, in.whenDue(deadline.act))
 	}

@@ -1,6 +1,7 @@
 package decision
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ func isPhrase(reply string) bool {
 type Reply struct {
 	Member, Text string
 	Files        []string
-	// Seen is the decision that the person had before them, zero for none. Nil when the client does not say.
+	// Seen is the decision that the person had before them, zero for none. When nil, it is the one that they last loaded.
 	Seen *store.ID
 }
 
@@ -37,20 +38,27 @@ const (
 	unclear  = "unclear"
 	unseen   = "unseen"
 	notYours = "not_yours"
+	others   = "others"
 )
 
 var askingAgain = map[string]string{
 	unclear:  `Nothing was sent. To send exactly what is shown, reply only "approve". To change it, edit the request or give an instruction on it.`,
-	unseen:   `Nothing was sent: this request opened while you were writing. Read it, then reply "approve".`,
-	notYours: `Nothing was sent. A reply counts only from whoever asked for the task, while their approval is wanted.`,
+	unseen:   `That did not approve: this request opened after you last looked. Read it, then reply "approve".`,
+	notYours: `That did not approve: only whoever asked for the task approves a write by reply. Use the request's own buttons.`,
+	others:   `That did not approve: the approval that is needed must come from someone else.`,
 }
+
+type sighting struct {
+	member string
+	task   store.ID
+}
+
+// Shown notes that a member has loaded a task's open decision. Without that, a reply that is sent twice would approve the next write too.
+func (in *Inbox) Shown(member string, t *task.Task) { in.shown.Add(sighting{member, t.ID}, t.Decision) }
 
 // Say adds a message to a task, or takes it as the answer to the task's open decision.
 func (in *Inbox) Say(e *task.Edit, r Reply) error {
-	if err := in.withdrawAside(e, r.Member); err != nil {
-		return err
-	}
-	if e.Status != task.WaitingHuman {
+	if e.Decision == 0 || e.Status != task.WaitingHuman && e.Status != task.Done {
 		e.Say(r.Member, r.Text, r.Files)
 		return nil
 	}
@@ -58,26 +66,41 @@ func (in *Inbox) Say(e *task.Edit, r Reply) error {
 	if err != nil {
 		return err
 	}
-	choice, panel, doubt := in.kinds[d.Kind].Reply, in.Panel(e.Task, d), ""
-	if choice == task.Approve {
-		doubt = r.doubt(e.Task, &panel)
+	kind, panel := in.kinds[d.Kind], in.Panel(e.Task, d)
+	verdict := task.Entry{Actor: r.Member, Text: r.Text, Files: r.Files, Digest: d.Digest}
+	askAgain := func(why string) {
+		e.Append(task.Entry{Kind: task.AskedAgain, Actor: r.Member, Decision: d.ID, Choice: why, Text: askingAgain[why]})
 	}
-	if choice != "" && doubt == "" && panel.HasSay(r.Member) {
-		return in.settle(e, d, task.Entry{Choice: choice, Actor: r.Member, Text: r.Text, Files: r.Files, Digest: d.Digest})
+	switch {
+	case kind.Phrase != "" && len(r.Files) == 0 && isPhrase(r.Text):
+		// One that does not count is no instruction either, so it is kept from the model.
+		if why := in.doubt(r, e.Task, d, &panel); why != "" {
+			askAgain(why)
+			return nil
+		}
+		verdict.Choice = kind.Phrase
+		return in.settle(e, d, verdict)
+	case kind.Reply != "" && panel.HasSay(r.Member):
+		verdict.Choice = kind.Reply
+		return in.settle(e, d, verdict)
 	}
-	if e.Say(r.Member, r.Text, r.Files); doubt != "" {
-		e.Append(task.Entry{Kind: task.AskedAgain, Decision: d.ID, Choice: doubt, Text: askingAgain[doubt]})
+	if err := in.withdrawAside(e, r.Member); err != nil {
+		return err
+	}
+	if e.Say(r.Member, r.Text, r.Files); kind.Phrase != "" && d.Tool != "" {
+		askAgain(unclear)
 	}
 	return nil
 }
 
-func (r Reply) doubt(t *task.Task, panel *Panel) string {
+func (in *Inbox) doubt(r Reply, t *task.Task, d *Decision, panel *Panel) string {
+	seen, _ := in.shown.Get(sighting{r.Member, t.ID})
 	switch {
-	case r.Member != t.Requester || !panel.CanVote(r.Member):
+	case !panel.CanVote(r.Member):
+		return others
+	case d.Tool != "" && r.Member != t.Requester:
 		return notYours
-	case len(r.Files) > 0 || !isPhrase(r.Text):
-		return unclear
-	case r.Seen != nil && *r.Seen != t.Decision:
+	case *cmp.Or(r.Seen, &seen) != d.ID:
 		return unseen
 	}
 	return ""

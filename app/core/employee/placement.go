@@ -12,6 +12,7 @@ import (
 const (
 	WorkspaceOff = "workspace_off"
 	TeamRevoked  = "team_revoked"
+	OwnerRevoked = "owner_revoked"
 )
 
 // Suspension says why an employee's place in the organisation lets it do nothing, or is empty.
@@ -21,6 +22,8 @@ func (r *Roster) Suspension(e *Employee) string {
 		return WorkspaceOff
 	case e.Access == Team && !w.Grants(e.Team):
 		return TeamRevoked
+	case e.Access == Private && !r.directory.Belongs(r.directory.Members.ByID(e.Manager), w):
+		return OwnerRevoked
 	}
 	return ""
 }
@@ -53,6 +56,10 @@ func (r *Roster) Place(e *Employee) {
 }
 
 func (r *Roster) checkOpening(e *Employee) error {
+	granted := slices.ContainsFunc(r.directory.Workspaces.All(), func(w *people.Workspace) bool { return w.Grants(e.Team) })
+	if e.Access == Team && !granted {
+		return fault.Invalid("team", "has access to no workspace; a workspace admin can grant it")
+	}
 	if r.directory.Workspaces.ByID(e.Workspace) == nil {
 		return fault.Invalid("workspace", "name one of the site's workspaces")
 	}

@@ -28,6 +28,7 @@ const (
 	Round      Kind = "round"       // a round used all its steps
 	Shared     Kind = "shared"      // the requester shared the task
 	Posted     Kind = "posted"      // the chat became a task
+	TakenOver  Kind = "taken_over"  // another member became the requester
 	Ended      Kind = "ended"       // the task is done, failed or stopped
 )
 
@@ -90,7 +91,7 @@ type Vote struct {
 type Entry struct {
 	Seq     int       `json:"seq" doc:"Place in the journal, from 1"`
 	At      time.Time `json:"at"`
-	Kind    Kind      `json:"kind" enum:"message,turn,correction,asked,decided,asked_again,intent,unsent,result,compaction,round,shared,posted,ended"`
+	Kind    Kind      `json:"kind" enum:"message,turn,correction,asked,decided,asked_again,intent,unsent,result,compaction,round,shared,posted,taken_over,ended"`
 	Actor   string    `json:"actor,omitempty" doc:"The member's id, when a person did it"`
 	Text    string    `json:"text,omitempty"`
 	Files   []string  `json:"files,omitempty"`

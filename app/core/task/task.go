@@ -121,7 +121,7 @@ type State struct {
 type Task struct {
 	ID     store.ID `json:"id"`
 	Status Status   `json:"status" enum:"queued,running,waiting_human,waiting_external,waiting_task,done,failed,stopped"`
-	Reason string   `json:"reason,omitempty" doc:"Why it waits or stopped: a decision's kind, model_down, no_model, paused, stop_all, workspace_off, team_revoked, unreachable or expired"`
+	Reason string   `json:"reason,omitempty" doc:"Why it waits or stopped: a decision's kind, model_down, no_model, paused, stop_all, workspace_off, team_revoked, owner_revoked, unreachable or expired"`
 	State
 	Usage   Usage     `json:"usage"`
 	Updated time.Time `json:"updated"`

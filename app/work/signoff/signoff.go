@@ -27,13 +27,18 @@ type feature struct{ api.Tasks }
 // Register adds the kind of decision and its route.
 func Register(a *api.API, tasks api.Tasks) {
 	f := feature{tasks}
-	f.Inbox.AddKind(decision.Kind{Name: kind, Choices: []string{task.Approve, task.Reject}, Closed: f.tell})
+	f.Inbox.AddKind(decision.Kind{Name: kind, Choices: []string{task.Approve, task.Reject}, Phrase: task.Approve, Closed: f.tell})
 	api.Handle(a, api.Route{Pattern: "POST /api/tasks/{id}/request-approval", Summary: "Ask for a finished task's result to be approved. Stopping or continuing the task withdraws the request"},
 		func(_ context.Context, m *people.Member, in *struct {
 			api.ByID
 			Body *Request
 		}) (*api.Body[api.TaskView], error) {
-			return f.Steer(m, in.Key.ID, func(e *task.Edit) error { return f.ask(e, m, cmp.Or(in.Body, &Request{}).Approver) })
+			return f.Steer(m, in.Key.ID, func(e *task.Edit) error {
+				if err := f.Adopt(e, m); err != nil {
+					return err
+				}
+				return f.ask(e, m, cmp.Or(in.Body, &Request{}).Approver)
+			})
 		})
 }
 

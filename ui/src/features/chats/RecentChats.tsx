@@ -1,38 +1,42 @@
 import { NavLink, Text } from "@mantine/core";
-import { Fragment } from "react";
-import { Link, NavLink as CurrentLink } from "react-router";
-import { useEmployees } from "../../api/session";
+import { useDisclosure } from "@mantine/hooks";
+import { NavLink as Link } from "react-router";
+import type { Schemas } from "../../api/client";
+import { More } from "../../components/Loaded";
 import { t } from "../../i18n";
 import { useChats } from "./queries";
 
 const shown = 5;
 
-/** The member's latest chats with each employee, for the sidebar. */
+/** The member's chats by employee, for the sidebar. */
 export function RecentChats({ onPick }: { onPick: () => void }) {
-  const chats = useChats().data?.pages[0]?.items ?? [];
-  return useEmployees().data?.map(({ slug, name }) => {
-    const own = chats.filter((chat) => chat.employee === slug);
-    const look = { onClick: onPick, bdrs: "md", py: 3, noWrap: true };
-    return (
-      own.length > 0 && (
-        <Fragment key={slug}>
-          <Text c="dimmed" size="xs" px="sm" mt="md" mb={4} truncate>
-            {t(`Chats with ${name}`, `Conversas com ${name}`)}
-          </Text>
-          {own.slice(0, shown).map(({ id, title }) => (
-            <NavLink key={id} component={CurrentLink} to={`/tasks/${id}`} label={title} {...look} />
-          ))}
-          {own.length > shown && (
-            <NavLink
-              component={Link}
-              to={`/employees/${slug}?tab=chats`}
-              label={t("View all", "Ver todas")}
-              c="dimmed"
-              {...look}
-            />
-          )}
-        </Fragment>
-      )
-    );
-  });
+  const query = useChats();
+  const chats = query.data?.pages.flatMap((page) => page.items) ?? [];
+  return (
+    <>
+      {[...new Set(chats.map((chat) => chat.employee))].map((slug) => (
+        <With key={slug} chats={chats.filter((chat) => chat.employee === slug)} onPick={onPick} />
+      ))}
+      <More query={query} />
+    </>
+  );
+}
+
+function With({ chats, onPick }: { chats: Schemas["TaskView"][]; onPick: () => void }) {
+  const [all, { open }] = useDisclosure();
+  const name = chats[0]?.employee_name;
+  const look = { bdrs: "md", py: 3, noWrap: true };
+  return (
+    <>
+      <Text c="dimmed" size="xs" px="sm" mt="md" mb={4} truncate>
+        {t(`Chats with ${name}`, `Conversas com ${name}`)}
+      </Text>
+      {chats.slice(0, all ? undefined : shown).map(({ id, title }) => (
+        <NavLink key={id} component={Link} to={`/tasks/${id}`} label={title} onClick={onPick} {...look} />
+      ))}
+      {!all && chats.length > shown && (
+        <NavLink component="button" label={t("View all", "Ver todas")} c="dimmed" onClick={open} {...look} />
+      )}
+    </>
+  );
 }

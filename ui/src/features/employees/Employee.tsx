@@ -86,7 +86,7 @@ function Opened({ employee }: { employee: Schemas["Profile"] }) {
             <Board employee={slug} />
           </Stack>
         </Tabs.Panel>
-        <Tabs.Panel value="chats">
+        <Tabs.Panel value="chats" keepMounted>
           <Chats employee={employee} />
         </Tabs.Panel>
         <Tabs.Panel value="activity">
@@ -102,11 +102,11 @@ function Opened({ employee }: { employee: Schemas["Profile"] }) {
             )}
           />
         </Tabs.Panel>
-        <Tabs.Panel value="authority">
-          <Authority key={employee.version} employee={employee} />
+        <Tabs.Panel value="authority" keepMounted={can_manage}>
+          <Authority key={JSON.stringify(employee.rules)} employee={employee} />
         </Tabs.Panel>
-        <Tabs.Panel value="settings">
-          <Settings key={employee.version} employee={employee} />
+        <Tabs.Panel value="settings" keepMounted={can_manage}>
+          <Settings employee={employee} />
         </Tabs.Panel>
       </PageTabs>
     </Page>

@@ -74,6 +74,13 @@ function Steps({ openings, roles }: Schemas["Hiring"]) {
   const hire = useChange(() => must(api.POST("/api/employees", { body: values })), {
     done: ({ slug }) => navigate(`/employees/${slug}`),
   });
+  // What was typed over a role's text stays when another role is chosen.
+  const startFrom = (chosen: string) => {
+    const [last, next] = [values.role, chosen].map((wanted) => draftOf(roles.find(({ role }) => role === wanted)!));
+    const texts = ["name", "description", "instructions"] as const;
+    const typed = texts.filter((field) => values[field].trim() && values[field] !== last![field]);
+    form.setValues({ ...next, ...Object.fromEntries(typed.map((field) => [field, values[field]])) });
+  };
   const several = (useWorkspaces().data?.length ?? 0) > 1;
   const opening = openings.find(({ workspace }) => workspace === values.workspace) ?? openings[0]!;
   const sources = (useSources(values.team).data?.items ?? []).filter(({ id }) => values.sources.includes(id));
@@ -101,7 +108,11 @@ function Steps({ openings, roles }: Schemas["Hiring"]) {
   ].filter((line) => !!line);
   return (
     <Form
-      onSubmit={() => (step < 2 ? setStep(step + 1) : hire.mutate())}
+      onSubmit={() => {
+        if (step === 1 && !values.name.trim()) form.setFieldError("name", t("Give it a name", "Dê um nome a ele"));
+        else if (step < 2) setStep(step + 1);
+        else hire.mutate();
+      }}
       busy={hire.isPending}
       submit={step < 2 ? t("Next", "Avançar") : t("Hire", "Contratar")}
       beside={
@@ -151,11 +162,7 @@ function Steps({ openings, roles }: Schemas["Hiring"]) {
       )}
       {step === 1 && (
         <>
-          <Radio.Group
-            label={t("Starting role", "Função inicial")}
-            value={values.role}
-            onChange={(next) => form.setValues(draftOf(roles.find(({ role }) => role === next)!))}
-          >
+          <Radio.Group label={t("Starting role", "Função inicial")} value={values.role} onChange={startFrom}>
             <SimpleGrid cols={{ base: 1, xs: 3 }} spacing="xs" mt="xs">
               {roles.map(({ role, description }) => (
                 <Option key={role} value={role} title={startingRoleName(role)}>

@@ -2,6 +2,7 @@ import { Button, Checkbox, Input, Select, Stack, Text, Textarea } from "@mantine
 import { useForm } from "@mantine/form";
 import { useDisclosure } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
+import { useEffect, useEffectEvent } from "react";
 import { api, ifMatch, must, useChange, type Schemas } from "../../api/client";
 import { choices, useMembers, useModels, useSession } from "../../api/session";
 import { Loaded } from "../../components/Loaded";
@@ -21,21 +22,28 @@ export function Settings({ employee }: { employee: Schemas["Profile"] }) {
     queryKey: ["employee", slug, "tools"],
     queryFn: () => must(api.GET("/api/employees/{slug}/platform-tools", { params: { path: { slug } } })),
   });
-  const form = useForm({
-    initialValues: {
-      name,
-      description,
-      instructions,
-      level,
-      manager,
-      model,
-      shadow,
-      disabled_groups,
-      starters,
-      sources,
-      selected_only,
-    },
+  const saved = {
+    name,
+    description,
+    instructions,
+    level,
+    manager,
+    model,
+    shadow,
+    disabled_groups,
+    starters,
+    sources,
+    selected_only,
+  };
+  const form = useForm({ initialValues: saved });
+  // Someone else's change shows at once, except in a field that is being changed here.
+  const follow = useEffectEvent(() => {
+    const typed = Object.entries(form.getValues()).filter(([field]) => form.isDirty(field));
+    form.setInitialValues(saved);
+    form.setValues({ ...saved, ...Object.fromEntries(typed) });
+    form.setDirty({});
   });
+  useEffect(() => follow(), [version]);
   const save = useChange(
     () =>
       must(

@@ -32,6 +32,10 @@ export const reasonText = words<NonNullable<Profile["reason"]>>({
     "Its team has no access to the workspace. A workspace admin can grant it.",
     "A equipe dele não tem acesso ao espaço. Um admin do espaço pode conceder.",
   ],
+  owner_revoked: [
+    "You have no access to its workspace. A workspace admin can give it.",
+    "Você não tem acesso ao espaço dele. Um admin do espaço pode conceder.",
+  ],
   no_model: [
     "It has no model. Work waits until an admin connects one.",
     "Não tem modelo. O trabalho espera até um admin conectar um.",

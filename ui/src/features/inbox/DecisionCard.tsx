@@ -41,7 +41,9 @@ export function headline({ kind, employee_name: who, tool }: Decision) {
   return t(`${who} asks to: ${toolName(tool)}`, `${who} pede para: ${toolName(tool)}`);
 }
 
-export function DecisionCard({ decision, linked }: { decision: Decision; linked?: boolean }) {
+type Props = { decision: Decision; linked?: boolean; onEditing?: (editing: boolean) => void };
+
+export function DecisionCard({ decision, linked, onEditing }: Props) {
   const name = useNames();
   const { time } = useFormats();
   const [edited, setEdited] = useState<unknown>();
@@ -106,7 +108,16 @@ export function DecisionCard({ decision, linked }: { decision: Decision; linked?
             {t("Waiting for", "Aguardando")} {decision.waiting_for.map((id) => name(id)).join(", ")}
           </Text>
         )}
-        {decision.can_decide && <Choices decision={decision} edited={edited} onEdit={setEdited} />}
+        {decision.can_decide && (
+          <Choices
+            decision={decision}
+            edited={edited}
+            onEdit={(next) => {
+              setEdited(next);
+              onEditing?.(next !== undefined);
+            }}
+          />
+        )}
       </Stack>
     </Paper>
   );

@@ -20,12 +20,16 @@ const askingAgain = words({
     "Nada foi enviado. Para enviar exatamente o que aparece, responda só “aprovo”. Para mudar, escolha Editar ou Orientar.",
   ],
   unseen: [
-    "Nothing was sent: this request opened while you were writing. Read it, then reply “approve”.",
-    "Nada foi enviado: este pedido abriu enquanto você escrevia. Leia-o e depois responda “aprovo”.",
+    "That did not approve: this request opened while you were writing. Read it, then reply “approve”.",
+    "Isso não aprovou: este pedido abriu enquanto você escrevia. Leia-o e depois responda “aprovo”.",
   ],
   not_yours: [
-    "Nothing was sent. A reply counts only from whoever asked for the task, while their approval is wanted.",
-    "Nada foi enviado. Uma resposta só vale de quem pediu a tarefa, enquanto a aprovação dessa pessoa for necessária.",
+    "That did not approve: only whoever asked for the task approves a write by reply. Use the buttons.",
+    "Isso não aprovou: só quem pediu a tarefa aprova um envio por resposta. Use os botões.",
+  ],
+  others: [
+    "That did not approve: the approval that is needed must come from someone else.",
+    "Isso não aprovou: a aprovação que falta precisa vir de outra pessoa.",
   ],
 });
 
@@ -94,8 +98,18 @@ export function Conversation({ task, entries }: Journal) {
       case "asked_again":
         return (
           <Alert color="yellow" py="xs" role="note">
+            {entry.choice !== "unclear" && `${name(entry.actor)}: `}
             {askingAgain(entry.choice)}
           </Alert>
+        );
+      case "taken_over":
+        return (
+          <Aside>
+            {t(
+              `${name(entry.actor)} took the task over from ${name(entry.text)}`,
+              `${name(entry.actor)} assumiu a tarefa de ${name(entry.text)}`,
+            )}
+          </Aside>
         );
       case "posted":
         return <Posted task={task} entry={entry} />;

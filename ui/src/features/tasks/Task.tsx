@@ -1,9 +1,9 @@
-import { Alert, Anchor, Badge, Button, Group, Select, Stack, Tabs } from "@mantine/core";
+import { Alert, Anchor, Badge, Button, Group, Select, Stack, Tabs, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { useRef } from "react";
+import { useRef, useState } from "react";
 import { Link, useParams } from "react-router";
 import { api, everything, must, queries, useChange, type Schemas } from "../../api/client";
-import { choices, useFormats, useMembers, useNames, useSession } from "../../api/session";
+import { choices, useEmployees, useFormats, useMembers, useNames, useSession } from "../../api/session";
 import { Loaded } from "../../components/Loaded";
 import { Page } from "../../components/Page";
 import { t } from "../../i18n";
@@ -48,6 +48,7 @@ function Opened({ task }: { task: View }) {
     saved: true,
   });
   const others = choices(useMembers().data).filter(({ value }) => value !== me.id && !task.shared_with.includes(value));
+  const reachable = useEmployees().data?.some(({ id }) => id === task.employee_id);
   const about = (
     <Group gap={8} mt={4}>
       {task.chat && <Badge color="gray">{t("Private chat", "Conversa privada")}</Badge>}
@@ -58,9 +59,13 @@ function Opened({ task }: { task: View }) {
         <Badge color="gray">{classificationName(task.classification)}</Badge>
       )}
       <span>
-        <Anchor component={Link} to={`/employees/${task.employee}`} underline="always">
-          {task.employee_name}
-        </Anchor>{" "}
+        {reachable ? (
+          <Anchor component={Link} to={`/employees/${task.employee}`} underline="always">
+            {task.employee_name}
+          </Anchor>
+        ) : (
+          task.employee_name
+        )}{" "}
         {t("for", "para")} {name(task.requester)} · {time(task.created)}
         {task.shared_with.length > 0 &&
           ` · ${t("shared with", "compartilhada com")} ${task.shared_with.map((id) => name(id)).join(", ")}`}
@@ -69,7 +74,7 @@ function Opened({ task }: { task: View }) {
   );
   const actions = (
     <>
-      {(task.chat || task.from_chat) && task.requester === me.id && (
+      {(task.chat || task.from_chat) && reachable && task.requester === me.id && (
         <Button size="xs" variant="default" component={Link} to={`/employees/${task.employee}?tab=chats`}>
           {t("Start fresh", "Nova conversa")}
         </Button>
@@ -97,7 +102,7 @@ function Opened({ task }: { task: View }) {
           aria-label={t("Share with", "Compartilhar com")}
         />
       )}
-      {task.can_steer && !["done", "failed", "stopped"].includes(task.status) && (
+      {(task.can_steer || task.requester === me.id) && !["done", "failed", "stopped"].includes(task.status) && (
         <Button size="xs" variant="default" loading={stop.isPending} onClick={() => stop.mutate()}>
           {t("Stop", "Parar")}
         </Button>
@@ -144,6 +149,8 @@ function Content({ task }: { task: View }) {
     );
   const decision = useDecision(task.decision).data;
   const { me } = useSession();
+  // While a call is being edited, a reply would approve the original, which is no longer on the screen.
+  const [edited, setEdited] = useState<string>();
   const approvable = decision?.kind === "approval" && decision.can_vote && task.requester === me.id;
   return (
     <Tabs defaultValue="conversation" keepMounted={false}>
@@ -161,18 +168,43 @@ function Content({ task }: { task: View }) {
               {task.detail}
             </Alert>
           )}
-          {task.decision && <Pending task={task} id={task.decision} />}
-          {task.can_steer && (
-            <Composer
-              label={
-                approvable
-                  ? t("Reply “approve” to send it as shown", "Responda “aprovo” para enviar como está")
-                  : t("Reply, or say what to do next", "Responda ou diga o que fazer em seguida")
-              }
-              onBegin={() => (seen.current = decision?.id ?? "0")}
-              submit={t("Send", "Enviar")}
-              send={send}
+          {task.decision && (
+            <Pending
+              task={task}
+              id={task.decision}
+              onEditing={(editing) => setEdited(editing ? task.decision : undefined)}
             />
+          )}
+          {!task.can_steer && task.requester === me.id && (
+            <Text c="dimmed">
+              {t(
+                "You cannot write to this any more: the employee was deleted, or you no longer have access to it.",
+                "Você não pode mais escrever aqui: o funcionário foi excluído, ou você não tem mais acesso a ele.",
+              )}
+            </Text>
+          )}
+          {task.can_steer && (
+            <div hidden={!!edited && edited === task.decision}>
+              {" "}
+              <Composer
+                label={
+                  approvable
+                    ? t("Reply “approve” to send it as shown", "Responda “aprovo” para enviar como está")
+                    : t("Reply, or say what to do next", "Responda ou diga o que fazer em seguida")
+                }
+                onBegin={() => (seen.current = decision?.id ?? "0")}
+                submit={t("Send", "Enviar")}
+                send={send}
+              />
+              {decision?.kind === "sign_off" && (
+                <Text c="dimmed" size="xs" mt={4}>
+                  {t(
+                    "A message continues the task, which withdraws the request.",
+                    "Uma mensagem continua a tarefa, o que retira o pedido.",
+                  )}
+                </Text>
+              )}
+            </div>
           )}
         </Stack>
       </Tabs.Panel>
@@ -203,13 +235,15 @@ const useDecision = (id = "") =>
     enabled: !!id,
   });
 
-function Pending({ task, id }: { task: View; id: string }) {
+function Pending({ task, id, onEditing }: { task: View; id: string; onEditing: (editing: boolean) => void }) {
   const params = { path: { id } };
   const decision = useDecision(id);
   const askAgain = useChange(() => must(api.POST("/api/decisions/{id}/ask-again", { params })));
   if (task.reason !== "expired")
     return (
-      <Loaded query={decision}>{(view) => view.status === "open" && <DecisionCard key={id} decision={view} />}</Loaded>
+      <Loaded query={decision}>
+        {(view) => view.status === "open" && <DecisionCard key={id} decision={view} onEditing={onEditing} />}
+      </Loaded>
     );
   return (
     <Alert color="yellow">

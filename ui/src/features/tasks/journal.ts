@@ -40,6 +40,7 @@ export const kindName = words({
   decided: ["Decision", "Decisão"],
   asked_again: ["Asked again", "Nova pergunta"],
   posted: ["Posted to Tasks", "Publicada em Tarefas"],
+  taken_over: ["Taken over", "Assumida"],
   intent: ["Sending", "Enviando"],
   unsent: ["Not sent", "Não enviado"],
   result: ["Result", "Resultado"],

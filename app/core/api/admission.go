@@ -1,0 +1,42 @@
+package api
+
+import (
+	"deskhand/app/core/employee"
+	"deskhand/app/core/fault"
+	"deskhand/app/core/people"
+	"deskhand/app/core/site"
+	"deskhand/app/core/task"
+)
+
+var refusals = map[string]string{
+	task.Paused:           "%s is paused. Its manager can resume it.",
+	employee.WorkspaceOff: "%s is suspended: digital employees are off in its workspace. An admin can turn them on.",
+	employee.TeamRevoked:  "%s is suspended: its team has no access to the workspace. A workspace admin can grant it.",
+	employee.OwnerRevoked: "%s is suspended: you have no access to its workspace. A workspace admin can give it.",
+}
+
+// takesWork refuses new work for an employee that is paused or suspended. Under stop-all, work is taken and waits.
+func (s Tasks) takesWork(id string) error {
+	e := s.Access.Employees.ByID(id)
+	if refusal, held := refusals[task.Hold(&site.Site{}, s.Access.Employees, e)]; held {
+		return fault.Conflict(refusal, e.Name)
+	}
+	return nil
+}
+
+// Adopt comes before anything is added to a task. If its requester has lost the employee, the task could not run,
+// and they would read what is added. So a team's task that has ended passes to the member, and any other is refused.
+func (s Tasks) Adopt(e *task.Edit, m *people.Member) error {
+	worker := s.Access.Employees.ByID(e.Employee)
+	switch {
+	case s.Access.May(s.Access.Directory.Members.ByID(e.Requester), people.Use, worker):
+		return nil
+	case s.Access.Employees.Suspension(worker) != "":
+		return s.takesWork(e.Employee)
+	case e.Team == "" || !s.Access.May(m, people.Use, worker):
+		return fault.Conflict("Whoever asked for this no longer has access to the employee, so it cannot go on.")
+	case !e.Status.Ended() || e.Decision != 0 && e.Reason != task.Expired:
+		return fault.Conflict("Whoever asked for this no longer has access to the employee. Stop it, then write to it to take it over.")
+	}
+	return e.TakeOver(m.ID)
+}
