@@ -107,7 +107,9 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 	activity.Register(s.API, taskRoutes)
 	signoff.Register(s.API, taskRoutes)
 	leavers.Register(s.API, inbox)
-	s.signIns, err = signin.Register(signin.Services{Base: base, Directory: directory, Egress: guard, Vault: secrets, Notices: notices, API: s.API, Now: now})
+	s.signIns, err = signin.Register(signin.Services{
+		Base: base, Checker: checker, Site: settings, Egress: guard, Vault: secrets, Notices: notices, API: s.API, Now: now,
+	})
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ const directoryTables = `
 -- One row for each member that a directory keeps. granted is what its groups gave when it last spoke.
 CREATE TABLE directory_people (
 	member TEXT PRIMARY KEY, origin TEXT NOT NULL, key TEXT NOT NULL, granted TEXT NOT NULL,
-	suspended INTEGER NOT NULL, gone INTEGER NOT NULL
+	suspended INTEGER NOT NULL, disabled INTEGER NOT NULL, gone INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX directory_people_key ON directory_people (origin, key);
 

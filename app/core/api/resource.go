@@ -55,7 +55,7 @@ func resource[T any](a *API, path, noun string, set *config.Set[T], read, write 
 		}
 		return nil, fault.NotFound(noun)
 	})
-	Handle(a, route("PUT", "/{name}", "Create or change one "+noun), func(_ context.Context, m *people.Member, in *struct {
+	Handle(a, route("PUT", "/{name}", "Create or change one "+noun), func(ctx context.Context, m *people.Member, in *struct {
 		Named
 		Guarded
 		IfNoneMatch string `header:"If-None-Match" doc:"* refuses to change one that exists"`
@@ -70,7 +70,7 @@ func resource[T any](a *API, path, noun string, set *config.Set[T], read, write 
 			}
 			return in.Body.Apply(value)
 		}
-		return versioned(set.Save(config.Edit[T]{Actor: m.ID, Key: in.Name, Create: true, IfMatch: in.IfMatch, Apply: apply}))
+		return versioned(set.Save(config.Edit[T]{Actor: m.ID, ByKey: ByKey(ctx), Key: in.Name, Create: true, IfMatch: in.IfMatch, Apply: apply}))
 	})
 	Handle(a, route("DELETE", "/{name}", "Delete one "+noun), func(_ context.Context, m *people.Member, in *Named) (*None, error) {
 		if !visible(m, set.ByKey(in.Name)) {
