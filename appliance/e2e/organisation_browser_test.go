@@ -67,6 +67,7 @@ func TestOrganisingAndHiringInABrowser(t *testing.T) {
 	Until(t, func() bool { return successor.Do(get, clerk, nil).Status == 200 }, p.text)
 	p.fill("Find a member", "LEAVER")
 	p.press("Active")
+	p.press("Deactivate")
 	p.press("Hand over…")
 	p.choose("Successor", "successor")
 	p.press("Retire their private employees")

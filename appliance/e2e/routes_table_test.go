@@ -11,7 +11,7 @@ import (
 
 // rows has one for each route that is served. A feature adds its own.
 func (c *company) rows() []row {
-	return slices.Concat(c.workRows(), c.employeeRows(), c.peopleRows(), c.signInRows(), c.directoryRows(), c.adminRows(), c.pocketBaseRows())
+	return slices.Concat(c.workRows(), c.employeeRows(), c.peopleRows(), c.signInRows(), c.directoryRows(), c.accountRows(), c.adminRows(), c.pocketBaseRows())
 }
 
 // made returns an at for a thing that the owner puts there anew, for a caller to delete.
@@ -169,7 +169,7 @@ func (c *company) signInRows() []row {
 		{route: "POST /api/me/dashboard", may: adminsInPerson},
 		{route: "GET /api/signin", may: admins},
 		{route: "PUT /api/signin", may: adminsInPerson, body: Object{}},
-		{route: "PUT /api/signin/providers/oidc", may: adminsInPerson, body: Object{"issuer": "none", "client_id": "site"}, status: 400},
+		{route: "PUT /api/signin/providers/oidc", may: "owner", body: Object{"issuer": "none", "client_id": "site"}, status: 400},
 		{route: "DELETE /api/signin/providers/{name}", may: adminsInPerson, at: "oidc", status: 404},
 	}
 }

@@ -118,21 +118,30 @@ func TestAProviderLetsInOnlyActiveMembersAndChangesNothing(t *testing.T) {
 	ok(t, device.answer(p.signIn("kim@example.com")))
 }
 
-func TestAnAdminsProviderDoesNotVouchForAnOwner(t *testing.T) {
+func TestOnlyAnOwnerChoosesAProvider(t *testing.T) {
 	s, p := withProvider(t)
 	ok(t, p.signIn(OwnerEmail))
-	admin := s.Add("admin", "admin")
-	other := newIdentityProvider(t, s)
+	admin, other := s.Add("admin", "admin"), newIdentityProvider(t, s)
+	dashboard, before := s.SignIn("_superusers", "admin@example.com"), s.Get("/api/signin").Body
+	refused(t, 403, admin.Do(put, oidcProvider, other.form()))
+	for _, provider := range []Object{
+		{"name": "oidc", "userInfoURL": other.URL + "/userinfo"}, {"name": "oidc", "clientSecret": "mine"}, {"name": "oidc", "extra": Object{"jwksURL": other.URL}},
+		{"name": "gitea", "clientId": "x", "clientSecret": "x", "authURL": other.URL, "tokenURL": other.URL, "userInfoURL": other.URL},
+	} {
+		refused(t, 403, dashboard.Do(patch, usersOptions, Object{"oauth2": Object{"providers": []Object{provider}}}))
+	}
+	assert.Equal(t, before, s.Get("/api/signin").Body)
+	assert.NotContains(t, Strings(s.Get("/api/egress").Get("allow")), other.Host())
+
+	dashboard.Must(patch, usersOptions, dashboard.Get(usersOptions).Body)
+	dashboard.Must(patch, usersOptions, Object{"oauth2": Object{"enabled": false}})
+	refused(t, 403, dashboard.Do(patch, usersOptions, Object{"oauth2": Object{"enabled": true}}))
 	form := other.form()
 	delete(form, "client_secret")
-	refused(t, 400, admin.Do(put, oidcProvider, form))
-	assert.False(t, admin.Must(put, oidcProvider, other.form()).Get("providers.0.owners").Bool())
-	s.SignIn("_superusers", "admin@example.com").Must(patch, usersOptions,
-		Object{"oauth2": Object{"providers": []Object{{"name": "oidc", "extra": Object{"savedByOwner": true}}}}})
-	refused(t, 403, other.signIn(OwnerEmail))
-	ok(t, other.signIn("admin@example.com"))
-	s.Must(put, oidcProvider, form)
+	refused(t, 400, s.Do(put, oidcProvider, form))
+	s.Must(put, oidcProvider, other.form())
 	ok(t, other.signIn(OwnerEmail))
+	admin.Must(del, oidcProvider, nil)
 }
 
 func TestDiscoveryTakesAnIssuerAsPeoplePasteIt(t *testing.T) {
@@ -212,7 +221,7 @@ func TestTheDashboardEditsSignInOptionsAndNothingElse(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
 	admin, p := s.Add("admin", "admin"), newIdentityProvider(t, s)
-	dashboard := s.SignIn("_superusers", "admin@example.com")
+	dashboard := s.SignIn("_superusers", OwnerEmail)
 	before, history := dashboard.Get(usersOptions), s.Get("/api/audit").Get("items.0").Raw
 	for status, edits := range map[int][]Object{
 		403: {{"listRule": ""}, {"createRule": ""}, {"authRule": nil}, {"authRule": ""}, {"manageRule": "id != ''"}, {"name": "people"}, {"indexes": []string{}},
@@ -238,7 +247,7 @@ func TestTheDashboardEditsSignInOptionsAndNothingElse(t *testing.T) {
 		"name": "oidc", "clientId": "deskhand", "clientSecret": oidcSecret, "authURL": p.URL + "/auth", "tokenURL": p.URL + "/oauth/token", "userInfoURL": p.URL + "/userinfo",
 	}}}
 	saved := dashboard.Must(patch, usersOptions, whole)
-	assert.JSONEq(t, `["signin.changed","`+admin.ID+`"]`, s.Get("/api/audit").Get("items.0.[action,actor]").Raw)
+	assert.JSONEq(t, `["signin.changed","`+s.ID+`"]`, s.Get("/api/audit").Get("items.0.[action,actor]").Raw)
 	dashboard.Must(patch, usersOptions, saved.Body)
 	ok(t, p.signIn("admin@example.com"))
 	assertNotStored(t, s, oidcSecret)

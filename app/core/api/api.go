@@ -187,6 +187,9 @@ func event(ctx context.Context) call { return ctx.Value(callerKey{}).(call) }
 // Address is where a request came from.
 func Address(ctx context.Context) string { return event(ctx).RealIP() }
 
+// ByKey reports whether a request came with an API key.
+func ByKey(ctx context.Context) bool { return event(ctx).keyHolder != "" }
+
 func (a *API) caller(ctx context.Context) *people.Member {
 	e := event(ctx)
 	if holder := a.directory.Members.ByID(e.keyHolder); holder.Present() {
@@ -210,7 +213,7 @@ func (a *API) admit(ctx context.Context, route Route, maxBytes int64) error {
 	case route.Right != "" && !a.directory.Holds(member, route.Right):
 		return fault.Forbidden("Your role does not allow this.")
 	case route.InPerson && e.keyHolder != "":
-		return fault.Forbidden("An API key cannot make or change a way of signing in. Sign in yourself to do this.")
+		return people.ErrInPerson
 	case e.Request.ContentLength > maxBytes:
 		return fault.TooLarge("body", "can be at most %d MB", maxBytes>>20)
 	}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"time"
@@ -26,6 +27,7 @@ type People struct {
 type Me struct {
 	people.Member
 	Rights []people.Right `json:"rights" enum:"see,use,change,delete,manage_people,audit,configure"`
+	Grants []people.Role  `json:"grantable_roles" enum:"owner,admin,operator,auditor,people_admin,member" doc:"The built-in roles that they may give"`
 }
 
 // Colleague is what every member may know of another.
@@ -55,7 +57,7 @@ func (p People) Register(a *API) {
 	p.guesses = NewLimiter(time.Minute, 20)
 	members := p.Access.Directory.Members
 	Handle(a, Route{Pattern: "GET /api/me", Summary: "Get the caller"}, func(_ context.Context, m *people.Member, _ *None) (*Body[Me], error) {
-		return Answer(Me{Member: *m, Rights: p.Access.Directory.Rights(m)}, nil)
+		return Answer(Me{Member: *m, Rights: p.Access.Directory.Rights(m), Grants: p.Access.Directory.Grantable(m)}, nil)
 	})
 	Handle(a, Route{Pattern: "POST /api/me/password", Summary: "Change the caller's password, which ends all their sign-ins", InPerson: true}, p.changePassword)
 	Handle(a, Route{Pattern: "GET /api/members", Summary: "List the members"},
@@ -66,11 +68,12 @@ func (p People) Register(a *API) {
 			return Answer(PageByName(all, in, func(c Colleague) string { return c.Email }), nil)
 		})
 	Handle(a, Route{Pattern: "POST /api/members", Summary: "Add a member", Right: people.ManagePeople},
-		func(_ context.Context, m *people.Member, in *Body[newMember]) (*Versioned[people.Member], error) {
+		func(ctx context.Context, m *people.Member, in *Body[newMember]) (*Versioned[people.Member], error) {
 			edit, err := people.Adding(m.ID, in.Body.Newcomer, in.Body.Role)
 			if err != nil {
 				return nil, err
 			}
+			edit.ByKey = ByKey(ctx)
 			return versioned(members.Save(edit))
 		})
 	Handle(a, Route{Pattern: "PATCH /api/members/{id}", Summary: "Change a member. Anyone can change their own name, language and deputy"}, p.changeMember)
@@ -80,7 +83,7 @@ func (p People) Register(a *API) {
 	resource(a, "/api/workspaces", "workspace", d.Workspaces, "", "", func(m *people.Member, w *people.Workspace) bool { return m.Administers() || d.Belongs(m, w) })
 }
 
-func (p People) changeMember(_ context.Context, m *people.Member, in *struct {
+func (p People) changeMember(ctx context.Context, m *people.Member, in *struct {
 	ID string `path:"id"`
 	Guarded
 	Body Patch[people.Member]
@@ -89,13 +92,15 @@ func (p People) changeMember(_ context.Context, m *people.Member, in *struct {
 	if target == nil {
 		return nil, fault.NotFound("member")
 	}
+	var address string
 	return versioned(p.Access.Directory.Members.Save(config.Edit[people.Member]{
-		Actor: m.ID, Key: target.Email, IfMatch: in.IfMatch, Apply: func(member *people.Member) error {
-			if err := in.Body.Apply(member); err != nil || people.NormalEmail(member.Email) == target.Email {
-				return err
-			}
-			return fault.Invalid("email", "cannot be changed here")
+		Actor: m.ID, ByKey: ByKey(ctx), Key: target.Email, IfMatch: in.IfMatch,
+		Apply: func(member *people.Member) error {
+			err := in.Body.Apply(member)
+			address = member.Email
+			return err
 		},
+		Record: func(record *core.Record) { record.SetEmail(address) },
 	}))
 }
 
@@ -105,6 +110,9 @@ func (p People) changePassword(_ context.Context, m *people.Member, in *Body[pas
 	}
 	if !p.guesses.Allow(m.ID) {
 		return nil, fault.New(http.StatusTooManyRequests, "Too many tries. Wait a minute and try again.")
+	}
+	if has, err := people.HasPassword(p.DB, m.ID); !has {
+		return nil, cmp.Or(err, fault.Conflict("You have no password here yet. Ask an admin for a reset link."))
 	}
 	record, err := p.DB.App().FindRecordById("users", m.ID)
 	if err != nil {

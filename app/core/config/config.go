@@ -31,6 +31,8 @@ type Change[T any] struct {
 	Tx       *store.Tx
 	Actor    string
 	Old, New *T
+	// ByKey is set when the actor is not there in person, and an API key speaks for them.
+	ByKey bool
 	// Record is nil for a value that is kept outside a collection.
 	Record *core.Record
 }
@@ -43,6 +45,8 @@ type Kind[T any] struct {
 	Noun string
 	// KeyField is the unique field that people address a value by. Without one, the collection holds a single record.
 	KeyField string
+	// Renames lets a value's key change. Otherwise it is fixed, since scripts and other values name it.
+	Renames bool
 	// Defaults fills what was left out and tidies what was typed.
 	Defaults func(*T)
 	// Check refuses an edit or a deletion.

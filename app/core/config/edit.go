@@ -16,6 +16,8 @@ import (
 // Edit is one person's change to one value.
 type Edit[T any] struct {
 	Actor string
+	// ByKey is handed to the checks as [Change.ByKey].
+	ByKey bool
 	// Key is empty for a single-record collection.
 	Key string
 	// Create makes the value if there is none yet.
@@ -78,6 +80,7 @@ func (s *Set[T]) SaveIn(tx *store.Tx, edit Edit[T]) (*T, error) {
 		edit.Record(record)
 	}
 	SetActor(record, edit.Actor)
+	record.SetRaw(byKeyKey, edit.ByKey)
 	if err := tx.App.Save(record); err != nil {
 		return nil, fault.FromValidation(err)
 	}

@@ -14,7 +14,7 @@ import (
 	"deskhand/app/core/store"
 )
 
-const actorKey = "@actor"
+const actorKey, byKeyKey = "@actor", "@byKey"
 
 // SetActor names the member whose act it is when the record is next saved or deleted.
 func SetActor(record *core.Record, member string) { record.SetRaw(actorKey, member) }
@@ -36,7 +36,7 @@ func (s *Set[T]) bindHooks(app core.App) {
 
 func (s *Set[T]) govern(tx *store.Tx, e *core.RecordEvent) (err error) {
 	record := e.Record
-	c := Change[T]{Tx: tx, Actor: record.GetString(actorKey), Record: record}
+	c := Change[T]{Tx: tx, Actor: record.GetString(actorKey), ByKey: record.GetBool(byKeyKey), Record: record}
 	if s.KeyField == "" && e.Type != core.ModelEventTypeUpdate {
 		return fault.Forbidden("There is exactly one %s record: edit it.", s.Noun)
 	}
@@ -47,6 +47,9 @@ func (s *Set[T]) govern(tx *store.Tx, e *core.RecordEvent) (err error) {
 		stored, err := tx.App.FindRecordById(s.Collection, record.Id)
 		if err != nil {
 			return err
+		}
+		if !s.Renames && s.keyOfRecord(record) != s.keyOfRecord(stored) {
+			return fault.Invalid(s.KeyField, "is fixed, since scripts and other records go by it")
 		}
 		if c.Old, err = s.decode(stored); err != nil {
 			return err

@@ -32,14 +32,22 @@ const (
 	SignedOff  Kind = "signed_off"
 	Declined   Kind = "declined"
 	// These are about the member, and name no task.
-	HandedOver    Kind = "handed_over"
-	PasswordReset Kind = "password_reset"
+	HandedOver     Kind = "handed_over"
+	PasswordReset  Kind = "password_reset"
+	FactorCleared  Kind = "second_factor_cleared"
+	AddressChanged Kind = "address_changed"
+	DeputyChanged  Kind = "deputy_changed"
+	// MemberLeft tells the admins that there is something to hand over.
+	MemberLeft Kind = "member_left"
 )
+
+// Warnings are the kinds that tell of someone else's hand on the member's account. No preference hides one.
+var Warnings = []Kind{PasswordReset, FactorCleared, AddressChanged, DeputyChanged}
 
 // Notice tells one member of something that happened in a task, or to their account.
 type Notice struct {
 	ID   store.ID  `json:"id"`
-	Kind Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,done,failed,shared,needs_input,signed_off,declined,handed_over,password_reset"`
+	Kind Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,done,failed,shared,needs_input,signed_off,declined,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left"`
 	Task store.ID  `json:"task,omitzero"`
 	At   time.Time `json:"at"`
 	Read bool      `json:"read"`

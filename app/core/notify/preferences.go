@@ -33,7 +33,7 @@ type Preferences struct {
 	Problems   Delivery `json:"problems" doc:"failed, declined and expired"`
 	Results    Delivery `json:"results" doc:"done and signed_off"`
 	Actions    Delivery `json:"actions" doc:"acted"`
-	Sharing    Delivery `json:"sharing" doc:"shared and handed_over"`
+	Sharing    Delivery `json:"sharing" doc:"shared, handed_over and member_left"`
 	DigestHour int      `json:"digest_hour" minimum:"0" maximum:"23" doc:"In the site's time zone"`
 }
 
@@ -43,17 +43,20 @@ func usual() *Preferences {
 	return &Preferences{Decisions: urgent, Watched: urgent, Problems: urgent, Sharing: urgent, Results: calm, Actions: calm, DigestHour: 8}
 }
 
-// ByKind spells the groups out. A password reset is in none, so whoever took an account over cannot hide it.
+// ByKind spells the groups out. The warnings are in none, so whoever took an account over cannot hide it.
 func (p *Preferences) ByKind() map[Kind]Delivery {
-	return map[Kind]Delivery{
+	kinds := map[Kind]Delivery{
 		Asked: p.Decisions, Reminder: p.Decisions, Escalated: p.Decisions, TooFew: p.Decisions,
 		NeedsInput: p.Watched,
 		Failed:     p.Problems, Declined: p.Problems, Expired: p.Problems,
 		Done: p.Results, SignedOff: p.Results,
 		Acted:  p.Actions,
-		Shared: p.Sharing, HandedOver: p.Sharing,
-		PasswordReset: {InApp: true, Mail: AtOnce},
+		Shared: p.Sharing, HandedOver: p.Sharing, MemberLeft: p.Sharing,
 	}
+	for _, kind := range Warnings {
+		kinds[kind] = Delivery{InApp: true, Mail: AtOnce}
+	}
+	return kinds
 }
 
 func (p *Preferences) hidden() store.JSON {

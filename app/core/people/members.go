@@ -2,15 +2,12 @@ package people
 
 import (
 	"cmp"
-	"database/sql"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/pocketbase/pocketbase/core"
-	"golang.org/x/crypto/bcrypt"
 
 	"deskhand/app/core/config"
 	"deskhand/app/core/fault"
@@ -22,18 +19,6 @@ type Newcomer struct {
 	Email    string `json:"email" minLength:"3" maxLength:"255"`
 	Name     string `json:"name,omitempty" maxLength:"200"`
 	Password string `json:"password" minLength:"8" maxLength:"71"`
-}
-
-// SettingPassword does the slow hashing of a password, outside any transaction, and returns what puts it in a record.
-func SettingPassword(password string) (func(*core.Record), error) {
-	hash, err := bcrypt.GenerateFromPassword([]byte(password), bcrypt.DefaultCost)
-	if err != nil {
-		return nil, fault.Invalid("password", "can be at most 72 bytes long")
-	}
-	return func(record *core.Record) {
-		record.SetRaw(core.FieldNamePassword, &core.PasswordFieldValue{Hash: string(hash), Plain: password})
-		record.RefreshTokenKey()
-	}, nil
 }
 
 // Adding returns the edit that creates a member.
@@ -78,12 +63,21 @@ func (d *Directory) checkMember(c config.Change[Member]) error {
 		c.Record.RefreshTokenKey() // ends their sign-ins for good
 	}
 	if c.Old.Is(Owner) && !c.New.Is(Owner) {
-		owners, err := store.Value[int](c.Tx, `SELECT count(*) FROM users WHERE role = 'owner' AND active`)
-		if err != nil || owners == 1 {
-			return cmp.Or(err, fault.Conflict("This is the only owner. Make someone else an owner first."))
-		}
+		return checkOtherOwners(c.Tx, c.Old)
 	}
 	return nil
+}
+
+// checkOtherOwners keeps an owner who can get in whatever a directory or a provider does.
+func checkOtherOwners(tx *store.Tx, going *Member) error {
+	passwords, err := store.All(tx, store.Column[bool], `SELECT `+withPassword+` FROM users WHERE role = 'owner' AND active AND id != ?`, going.ID)
+	switch {
+	case err != nil || slices.Contains(passwords, true):
+		return err
+	case len(passwords) == 0:
+		return fault.Conflict("This is the only owner. Make someone else an owner first.")
+	}
+	return fault.Conflict("No other owner has a password yet. Give one of them a reset link, and wait until they have used it.")
 }
 
 func (d *Directory) checkAbsence(m *Member) error {
@@ -101,59 +95,25 @@ func (d *Directory) checkAbsence(m *Member) error {
 
 // checkRights keeps anyone from granting more than they hold, and from acting as another person.
 func (d *Directory) checkRights(actor *Member, c config.Change[Member]) error {
-	own := c.Old != nil && actor != nil && actor.ID == c.Old.ID
-	if c.Old != nil && !own && (c.Old.Email != c.New.Email || c.Record.GetString(core.FieldNamePassword) != "") {
-		return fault.Forbidden("Only a member can change their own password or e-mail address.")
-	}
-	if c.Old != nil && !own && c.Old.Deputy != c.New.Deputy && c.New.Deputy == c.Actor {
+	old, next := cmp.Or(c.Old, &Member{}), c.New
+	own := actor != nil && actor.ID == old.ID
+	switch {
+	case c.Old != nil && !own && c.Record.GetString(core.FieldNamePassword) != "":
+		return fault.Forbidden("Only a member can change their own password.")
+	case !own && !old.SameAbsence(next) && !actor.Administers():
+		return fault.Forbidden("A deputy decides in a member's place, so only that member or an admin sets the deputy and the days away.")
+	case !own && old.Deputy != next.Deputy && next.Deputy == c.Actor:
 		return fault.Forbidden("You cannot make yourself someone's deputy.")
-	}
-	if c.New.Origin != cmp.Or(c.Old, &Member{}).Origin && (c.New.Origin != "" || !actor.Is(Owner)) {
+	case next.Origin != old.Origin && (next.Origin != "" || !actor.Is(Owner)):
 		return fault.Forbidden("A directory takes a member in by itself, and only an owner makes one local again.")
-	}
-	if own && c.Old.Role == c.New.Role && slices.Equal(c.Old.Roles, c.New.Roles) && c.Old.Active == c.New.Active {
+	case c.ByKey && c.Old != nil && (next.Origin != old.Origin || next.Email != old.Email):
+		return ErrInPerson
+	case own && old.Role == next.Role && slices.Equal(old.Roles, next.Roles) && old.Active == next.Active:
 		return nil
-	}
-	if !d.MayManage(actor, c.New) || c.Old != nil && !d.MayManage(actor, c.Old) {
+	case !d.MayManage(actor, next) || !d.MayManage(actor, old):
 		return fault.Forbidden("You can give or take only rights that you hold yourself, and only if you manage people.")
-	}
-	return nil
-}
-
-// mirrorSuperuser keeps a dashboard account for each active admin, with the same address and password, and for nobody else.
-func mirrorSuperuser(c config.Change[Member]) error {
-	app := c.Tx.App
-	account, err := app.FindAuthRecordByEmail(core.CollectionNameSuperusers, cmp.Or(c.Old, c.New).Email)
-	switch missing := errors.Is(err, sql.ErrNoRows); {
-	case err != nil && !missing:
-		return err
-	case !c.New.Administers() && missing:
-		return nil
-	case !c.New.Administers():
-		return app.Delete(account)
-	case missing:
-		collection, err := app.FindCachedCollectionByNameOrId(core.CollectionNameSuperusers)
-		if err != nil {
-			return err
-		}
-		account = core.NewRecord(collection)
-	}
-	const passwordHash = core.FieldNamePassword + ":hash"
-	if hash := c.Record.GetString(passwordHash); hash != account.GetString(passwordHash) {
-		account.SetRaw(core.FieldNamePassword, &core.PasswordFieldValue{Hash: hash})
-		account.RefreshTokenKey()
-	}
-	account.SetEmail(c.New.Email)
-	return app.Save(account)
-}
-
-// SignedIn returns the active member behind a sign-in, whether to the web UI or to the dashboard, or nil.
-func (d *Directory) SignedIn(auth *core.Record) *Member {
-	if auth == nil {
-		return nil
-	}
-	if m := d.Members.ByKey(auth.Email()); m.Present() && (!auth.IsSuperuser() || m.Administers()) {
-		return m
+	case c.ByKey && (d.ManagesPeople(old) || d.ManagesPeople(next)):
+		return ErrPeopleInPerson
 	}
 	return nil
 }

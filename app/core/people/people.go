@@ -53,12 +53,25 @@ func (m *Member) Present() bool { return m != nil && m.Active }
 // Administers reports whether the member is an active owner or admin.
 func (m *Member) Administers() bool { return m.Is(Owner, Admin) }
 
+// SameAbsence reports whether two versions of a member have the same deputy and days away.
+func (m *Member) SameAbsence(other *Member) bool {
+	return m.Deputy == other.Deputy && m.AwayUntil == other.AwayUntil
+}
+
+// StandInDomain ends the address of a directory's member who has none. Nobody can own a name under .invalid.
+const StandInDomain = "@directory.invalid"
+
+// Mailable reports whether the member is active, and has an address that is no stand-in.
+func (m *Member) Mailable() bool { return m.Present() && !strings.HasSuffix(m.Email, StandInDomain) }
+
 // Directory finds members, roles, teams and workspaces.
 type Directory struct {
 	Members    *config.Set[Member]
 	Roles      *config.Set[CustomRole]
 	Teams      *config.Set[Team]
 	Workspaces *config.Set[Workspace]
+
+	bars []func(*Member) error
 }
 
 // Load binds the directory.
@@ -68,7 +81,8 @@ func Load(base config.Base) (d *Directory, err error) {
 		return nil, err
 	}
 	d.Members, err = config.Bind(base, config.Kind[Member]{
-		Collection: "users", Noun: "member", KeyField: "email", Defaults: d.memberDefaults, Check: d.checkMember, Summary: memberSummary,
+		Collection: "users", Noun: "member", KeyField: "email", Renames: true,
+		Defaults: d.memberDefaults, Check: d.checkMember, Summary: memberSummary,
 	})
 	if err != nil {
 		return nil, err

@@ -54,6 +54,9 @@ func (d *Directory) roleKind() config.Kind[CustomRole] {
 				if role != nil && !d.Holds(d.Members.ByID(c.Actor), role.Rights...) {
 					return fault.Forbidden("This role has a right that you do not hold, so you cannot make or change it.")
 				}
+				if role != nil && c.ByKey && slices.Contains(role.Rights, ManagePeople) {
+					return ErrPeopleInPerson
+				}
 			}
 			return nil
 		},
@@ -82,3 +85,17 @@ func (d *Directory) Rights(m *Member) []Right {
 func (d *Directory) MayManage(actor, m *Member) bool {
 	return d.Holds(actor, append(d.Rights(m), ManagePeople)...) && (m.Role != Owner || actor.Is(Owner))
 }
+
+// Grantable lists the built-in roles that actor may give.
+func (d *Directory) Grantable(actor *Member) []Role {
+	return slices.DeleteFunc([]Role{Ordinary, Operator, Auditor, PeopleAdmin, Admin, Owner}, func(r Role) bool { return !d.MayManage(actor, &Member{Role: r}) })
+}
+
+// ManagesPeople reports whether a member such as m could get at others' accounts, once active.
+func (d *Directory) ManagesPeople(m *Member) bool { return d.grants(m, ManagePeople) }
+
+// These refuse an API key what would outlive its revocation as a way into existing accounts.
+var (
+	ErrInPerson       = fault.Forbidden("An API key cannot make or change a way of signing in. Sign in yourself to do this.")
+	ErrPeopleInPerson = fault.Forbidden("An API key cannot make or change those who manage people. Sign in yourself to do this.")
+)

@@ -4,28 +4,24 @@ import (
 	"context"
 	"slices"
 
+	"deskhand/app/core/access"
 	"deskhand/app/core/api"
-	"deskhand/app/core/authority"
 	"deskhand/app/core/config"
 	"deskhand/app/core/employee"
 	"deskhand/app/core/fault"
-	"deskhand/app/core/notify"
 	"deskhand/app/core/people"
-	"deskhand/app/core/site"
 	"deskhand/app/core/store"
 )
 
 // Holdings is what still rests on a member.
 type Holdings struct {
-	Manages      []string `json:"manages" doc:"Ids of the teams' employees whose manager they are"`
-	Approves     []string `json:"approves" doc:"Ids of the teams' employees whose rules name them as approver"`
-	SiteApprover bool     `json:"site_approver"`
-	Private      int      `json:"private_employees" doc:"How many they have. Told only once they are inactive"`
+	access.Seats
+	Private int `json:"private_employees" doc:"How many they have. Told only once they are inactive"`
 }
 
 // Handover says what becomes of a member's holdings.
 type Handover struct {
-	To     string `json:"to,omitempty" doc:"The successor's id or e-mail address. They take over the employees that they can manage"`
+	To     string `json:"to,omitempty" doc:"The successor's id or e-mail address. They take the seats that they can fill"`
 	Retire bool   `json:"retire_private,omitzero" doc:"Delete an inactive member's private employees, unread"`
 }
 
@@ -35,6 +31,17 @@ type ByMember struct {
 }
 
 func (f feature) registerHandover(a *api.API) {
+	api.Handle(a, api.Route{Pattern: "GET /api/leavers", Summary: "List the ids of the inactive members on whom something still rests", Right: people.Configure},
+		func(_ context.Context, _ *people.Member, in *api.Names) (*api.Body[api.Page[string]], error) {
+			var ids []string
+			for _, m := range f.Access.Directory.Members.All() {
+				if f.owes(m) {
+					ids = append(ids, m.ID)
+				}
+			}
+			slices.Sort(ids)
+			return api.Answer(api.PageByName(ids, in, func(id string) string { return id }), nil)
+		})
 	api.Handle(a, api.Route{Pattern: "GET /api/members/{id}/handover", Summary: "Tell what rests on a member", Right: people.Configure},
 		func(_ context.Context, _ *people.Member, in *ByMember) (*api.Body[Holdings], error) {
 			return api.Answer(f.holdings(in.ID))
@@ -51,26 +58,29 @@ func (f feature) registerHandover(a *api.API) {
 		})
 }
 
-func (f feature) holdings(member string) (h Holdings, _ error) {
+func (f feature) holdings(member string) (Holdings, error) {
 	m := f.Access.Directory.Members.ByID(member)
 	if m == nil {
-		return h, fault.NotFound("member")
+		return Holdings{}, fault.NotFound("member")
 	}
-	h.SiteApprover = slices.Contains(f.Site.Only().Approvers, m.ID)
-	for _, e := range f.employees(employee.Team) {
-		if e.Manager == m.ID {
-			h.Manages = append(h.Manages, e.ID)
-		}
-		if slices.ContainsFunc(e.Rules, func(rule authority.Rule) bool { return rule.Approver == m.ID }) {
-			h.Approves = append(h.Approves, e.ID)
-		}
-	}
-	h.Private = len(f.retirable(m))
-	return h, nil
+	return f.holdingsOf(m), nil
 }
 
-func (f feature) employees(access string) []*employee.Employee {
-	return slices.DeleteFunc(f.Access.Employees.All(), func(e *employee.Employee) bool { return e.Deleted || e.Access != access })
+func (f feature) holdingsOf(m *people.Member) Holdings {
+	return Holdings{Seats: f.Access.Seats(m.ID, f.Site.Only()), Private: len(f.retirable(m))}
+}
+
+// owes reports whether a member has left, and something still rests on them.
+func (f feature) owes(m *people.Member) bool {
+	if m.Active {
+		return false
+	}
+	held := f.holdingsOf(m)
+	return held.Any() || held.Private > 0
+}
+
+func (f feature) employees(kind string) []*employee.Employee {
+	return slices.DeleteFunc(f.Access.Employees.All(), func(e *employee.Employee) bool { return e.Deleted || e.Access != kind })
 }
 
 func (f feature) retirable(m *people.Member) []*employee.Employee {
@@ -91,16 +101,16 @@ func (f feature) handOver(admin *people.Member, member string, h Handover) error
 	case h.Retire && leaver.Active:
 		return fault.Invalid("retire_private", "only an inactive member's private employees can be retired")
 	}
-	return f.DB.Transact(f.DB.App(), func(tx *store.Tx) error {
-		if successor != nil {
-			if err := f.move(tx, admin.ID, member, successor.ID, held); err != nil {
-				return err
-			}
+	if successor != nil {
+		if err := (succession{f, admin, leaver, successor}).move(held.Seats); err != nil {
+			return err
 		}
+	}
+	if !h.Retire {
+		return nil
+	}
+	return f.DB.Transact(f.DB.App(), func(tx *store.Tx) error {
 		for _, e := range f.retirable(leaver) {
-			if !h.Retire {
-				break
-			}
 			retire := func(e *employee.Employee) error { e.Deleted = true; return nil }
 			if _, err := f.Access.Employees.SaveIn(tx, config.Edit[employee.Employee]{Actor: admin.ID, Key: e.Slug, Apply: retire}); err != nil {
 				return err
@@ -108,45 +118,4 @@ func (f feature) handOver(admin *people.Member, member string, h Handover) error
 		}
 		return nil
 	})
-}
-
-func (f feature) move(tx *store.Tx, admin, from, to string, held Holdings) error {
-	moved := held.SiteApprover
-	if held.SiteApprover {
-		_, err := f.Site.SaveIn(tx, config.Edit[site.Site]{Actor: admin, Apply: func(s *site.Site) error {
-			s.Approvers = append(slices.DeleteFunc(s.Approvers, func(id string) bool { return id == from || id == to }), to)
-			return nil
-		}})
-		if err != nil {
-			return err
-		}
-	}
-	for _, e := range f.employees(employee.Team) {
-		manages := slices.Contains(held.Manages, e.ID) && f.Access.Employees.CanManage(to, e)
-		if !manages && !slices.Contains(held.Approves, e.ID) {
-			continue
-		}
-		moved = true
-		_, err := f.Access.Employees.SaveIn(tx, config.Edit[employee.Employee]{Actor: admin, Key: e.Slug, Apply: func(e *employee.Employee) error {
-			if manages {
-				e.Manager = to
-			}
-			for i := range e.Rules {
-				if e.Rules[i].Approver == from {
-					e.Rules[i].Approver = to
-				}
-			}
-			return nil
-		}})
-		if err != nil {
-			return err
-		}
-	}
-	switch {
-	case moved:
-		return f.Notices.Tell(tx, notify.Notice{Kind: notify.HandedOver, At: f.Now()}, to)
-	case len(held.Manages) > 0:
-		return fault.Invalid("to", "can manage none of these employees; add them to the employees' teams first")
-	}
-	return nil
 }

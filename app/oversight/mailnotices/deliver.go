@@ -1,9 +1,11 @@
 package mailnotices
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"deskhand/app/connectors/smtp"
@@ -68,9 +70,12 @@ func (m *Mailer) mailMember(ctx context.Context, id string) error {
 	if err != nil || len(ready) == 0 || !server.set() || !member.Present() {
 		return err
 	}
+	// What is for another address stays due, for the next round.
+	address := ready[0].address
+	ready = slices.DeleteFunc(ready, func(q queued) bool { return q.address != address })
 	o := m.down()
 	if o == nil || !o.retry.After(m.Now()) {
-		failure := m.send(ctx, server, member, m.letter(server, member, ready, digest))
+		failure := m.send(ctx, server, cmp.Or(address, member.Email), m.letter(server, member, ready, digest))
 		if failure != nil && ctx.Err() != nil {
 			return ctx.Err()
 		}

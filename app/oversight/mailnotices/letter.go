@@ -26,6 +26,9 @@ var (
 		phrase
 	}{
 		{notify.PasswordReset, phrase{"A link to reset your password was made. If you did not ask for that, tell an admin", "Foi criado um link para redefinir sua senha. Se você não pediu isso, avise um admin"}},
+		{notify.FactorCleared, phrase{"Your second factor was cleared. If you did not ask for that, tell an admin", "Seu segundo fator foi removido. Se você não pediu isso, avise um admin"}},
+		{notify.AddressChanged, phrase{"The e-mail address of your account was changed. If you did not ask for that, tell an admin", "O e-mail da sua conta foi alterado. Se você não pediu isso, avise um admin"}},
+		{notify.DeputyChanged, phrase{"An admin changed your deputy or your days away", "Um admin alterou seu substituto ou seus dias de ausência"}},
 		{notify.Escalated, phrase{"A decision was escalated to you", "Uma decisão foi escalada para você"}},
 		{notify.Asked, phrase{"Your decision is needed", "Sua decisão é necessária"}},
 		{notify.Reminder, phrase{"A decision is still waiting for you", "Uma decisão ainda espera por você"}},
@@ -35,6 +38,7 @@ var (
 		{notify.Declined, phrase{"A task was not approved", "Uma tarefa não foi aprovada"}},
 		{notify.Expired, phrase{"A request expired", "Um pedido expirou"}},
 		{notify.HandedOver, phrase{"A colleague's work was handed over to you", "O trabalho de um colega foi transferido para você"}},
+		{notify.MemberLeft, phrase{"Someone has left, and their work needs handing over", "Alguém saiu, e o trabalho dessa pessoa precisa ser repassado"}},
 		{notify.Shared, phrase{"A task was shared with you", "Uma tarefa foi compartilhada com você"}},
 		{notify.SignedOff, phrase{"A task was approved", "Uma tarefa foi aprovada"}},
 		{notify.Done, phrase{"A task is done", "Uma tarefa foi concluída"}},
@@ -64,7 +68,7 @@ func (m *Mailer) letter(server *Server, to *people.Member, notices []queued, dig
 		link := inbox
 		if n.Task != 0 {
 			link = server.PublicURL + "/tasks/" + n.Task.String()
-		} else if n.Kind == notify.PasswordReset {
+		} else if slices.Contains(notify.Warnings, n.Kind) {
 			link = server.PublicURL + "/profile"
 		}
 		if same := (notify.Notice{Kind: n.Kind, Task: n.Task}); !seen[same] {

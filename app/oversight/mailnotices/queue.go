@@ -3,6 +3,7 @@ package mailnotices
 import (
 	"errors"
 	"log/slog"
+	"slices"
 	"time"
 
 	"deskhand/app/core/notify"
@@ -19,7 +20,9 @@ const (
 // queued is a notice that may still be mailed.
 type queued struct {
 	notify.Notice
-	tries int
+	// address is empty for the one that the member has when the notice is mailed.
+	address string
+	tries   int
 	// due is when to look at it again; zero for never.
 	due time.Time
 }
@@ -29,7 +32,12 @@ func (m *Mailer) enqueue(tx *store.Tx, member string, notice notify.Notice) erro
 		return nil
 	}
 	tx.OnCommit(m.rouse)
-	return tx.Exec(`INSERT INTO notice_mail (notice, member) VALUES (?, ?)`, notice.ID, member)
+	// A warning goes to the address that the member had before the change that it tells of, so a new address cannot divert it.
+	address := ""
+	if to := m.Access.Directory.Members.ByID(member); to.Mailable() && slices.Contains(notify.Warnings, notice.Kind) {
+		address = to.Email
+	}
+	return tx.Exec(`INSERT INTO notice_mail (notice, member, address) VALUES (?, ?, ?)`, notice.ID, member, address)
 }
 
 // reconsider has a member's queue, or everyone's, looked at anew, since what it waits for has changed.
@@ -39,8 +47,8 @@ func (m *Mailer) reconsider(tx *store.Tx, member string) error {
 }
 
 func (m *Mailer) dueFor(member string, now time.Time) ([]queued, error) {
-	return store.All(m.db, func(q *queued) []any { return append(notify.Fields(&q.Notice), &q.tries) },
-		`SELECT `+notify.Columns+`, q.tries FROM notice_mail q JOIN notices n ON n.id = q.notice WHERE q.member = ? AND q.due <= ? ORDER BY n.id`,
+	return store.All(m.db, func(q *queued) []any { return append(notify.Fields(&q.Notice), &q.address, &q.tries) },
+		`SELECT `+notify.Columns+`, q.address, q.tries FROM notice_mail q JOIN notices n ON n.id = q.notice WHERE q.member = ? AND q.due <= ? ORDER BY n.id`,
 		member, now.UnixMilli())
 }
 

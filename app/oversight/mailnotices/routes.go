@@ -83,13 +83,16 @@ func (m *Mailer) test(ctx context.Context, caller *people.Member, _ *api.None) (
 	if !server.set() {
 		return nil, fault.Conflict("No mail server is set up.")
 	}
+	if !caller.Mailable() {
+		return nil, fault.Conflict("The company directory gives you no e-mail address to send the test to.")
+	}
 	err := m.db.Write(func(tx *store.Tx) error {
 		return m.Notices.Log.Append(tx, audit.Entry{Actor: caller.ID, Action: "mail.tested", Subject: "mail/" + server.ID})
 	})
 	if err != nil {
 		return nil, err
 	}
-	err = m.send(ctx, server, caller, m.testLetter(server, caller))
+	err = m.send(ctx, server, caller.Email, m.testLetter(server, caller))
 	if ctx.Err() == nil {
 		m.note(server, err)
 	}

@@ -14,7 +14,6 @@ import (
 	"deskhand/app/core/config"
 	"deskhand/app/core/egress"
 	"deskhand/app/core/fault"
-	"deskhand/app/core/people"
 	"deskhand/app/core/vault"
 )
 
@@ -87,7 +86,7 @@ func check(c config.Change[Server]) error {
 }
 
 // send mails one member. Its error never holds the password, whatever the server echoed.
-func (m *Mailer) send(ctx context.Context, s *Server, to *people.Member, message smtp.Message) error {
+func (m *Mailer) send(ctx context.Context, s *Server, to string, message smtp.Message) error {
 	secrets := m.Vault.Use()
 	password, err := secrets.Header(s.Password)
 	if err != nil {
@@ -98,7 +97,7 @@ func (m *Mailer) send(ctx context.Context, s *Server, to *people.Member, message
 		return err
 	}
 	from.Name = cmp.Or(from.Name, "Deskhand")
-	message.From, message.To, message.Date = *from, mail.Address{Address: to.Email}, m.Now().In(m.Site.Only().Location())
+	message.From, message.To, message.Date = *from, mail.Address{Address: to}, m.Now().In(m.Site.Only().Location())
 	err = smtp.Server{
 		Host: s.Host, Port: s.port(), Security: s.Security, CA: s.CA, Username: s.Username, Password: password, Dial: m.Egress.Dial,
 	}.Send(ctx, message)

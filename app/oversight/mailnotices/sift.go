@@ -56,8 +56,8 @@ func (m *Mailer) sift(id string) (ready []queued, digest bool, err error) {
 var asking = []notify.Kind{notify.Asked, notify.Reminder, notify.Escalated, notify.TooFew, notify.NeedsInput}
 
 func (m *Mailer) isNews(member *people.Member, n notify.Notice) (bool, error) {
-	// Whoever reset a password can mark that as read, so it is mailed all the same.
-	if !member.Present() || n.Read && n.Kind != notify.PasswordReset {
+	// Whoever took an account over can mark a warning as read, so it is mailed all the same.
+	if !member.Mailable() || n.Read && !slices.Contains(notify.Warnings, n.Kind) {
 		return false, nil
 	}
 	if n.Task == 0 {

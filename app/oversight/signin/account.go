@@ -24,23 +24,33 @@ type Security struct {
 	Required      bool     `json:"second_factor_required"`
 	RecoveryCodes int      `json:"recovery_codes_left"`
 	Resets        []Issued `json:"resets" doc:"The links that were made to set their password, newest first: the last 20, and every one that was used"`
+	CanReset      bool     `json:"can_reset" doc:"The caller can make them a reset link"`
+	CanClear      bool     `json:"can_clear" doc:"The caller can clear their second factor"`
+	CanReaddress  bool     `json:"can_change_address" doc:"The caller can change their e-mail address"`
 }
 
-func (s *SignIns) security(m *people.Member) (Security, error) {
+func (s *SignIns) security(caller, m *people.Member) (Security, error) {
 	enrolled, factorErr := hasFactor(s.DB, m.ID)
 	left, codesErr := store.Value[int](s.DB, `SELECT count(*) FROM recovery_codes WHERE member = ?`, m.ID)
 	links, linksErr := s.links(s.DB, `member = ?2 AND (state = 'used' OR id IN (SELECT id FROM links WHERE member = ?2 ORDER BY id DESC LIMIT 20)) ORDER BY id DESC`, m.ID)
-	view := Security{Password: s.resettable(m) == nil, SecondFactor: enrolled, Required: s.policy.Only().requires(m), RecoveryCodes: left}
+	password, passwordErr := people.HasPassword(s.DB, m.ID)
+	settable, managed := s.resettable(m) == nil, caller.ID != m.ID && s.mayTakeOver(caller, m)
+	view := Security{
+		Password: password && settable, SecondFactor: enrolled, Required: s.policy.Only().requires(m), RecoveryCodes: left,
+		CanReset: managed && settable, CanClear: managed && enrolled, CanReaddress: s.readdressable(caller, m) == nil,
+	}
 	for _, l := range links {
 		view.Resets = append(view.Resets, l.Issued)
 	}
-	return view, errors.Join(factorErr, codesErr, linksErr)
+	return view, errors.Join(factorErr, codesErr, linksErr, passwordErr)
 }
 
 // followMember takes a leaver's keys, and the links made for or by them, for good: making them active again brings none back.
 func (s *SignIns) followMember(c config.Change[people.Member]) error {
-	if c.Old == nil {
-		return revokeLinks(c.Tx, `invitee ->> 'email' = ?`, c.New.Email)
+	if c.Old == nil || c.Old.Email != c.New.Email {
+		if err := revokeLinks(c.Tx, `invitee ->> 'email' = ?`, c.New.Email); err != nil {
+			return err
+		}
 	}
 	if !c.Old.Present() || c.New.Present() {
 		return nil
@@ -75,7 +85,7 @@ func (s *SignIns) accountRoutes() {
 			if err := s.overseeing(m, target); err != nil {
 				return nil, err
 			}
-			return api.Answer(s.security(target))
+			return api.Answer(s.security(m, target))
 		})
 	api.Handle(s.API, api.Route{Pattern: "POST /api/me/dashboard", Summary: "Get a token for PocketBase's dashboard", Right: people.Configure, InPerson: true},
 		func(_ context.Context, m *people.Member, _ *api.None) (*api.Body[Session], error) {

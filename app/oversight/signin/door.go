@@ -30,7 +30,7 @@ func (s *SignIns) bindDoor() {
 		serve.Router.BindFunc(func(e *core.RequestEvent) error {
 			switch e.Request.Pattern {
 			case passwordRoute:
-				e.App = adjusted{e.App, func(c *core.Collection) error { c.PasswordAuth.Enabled = true; return nil }}
+				e.App = adjusted{e.App, leaveToAdmit}
 			case providerRoute:
 				e.App = adjusted{e.App, s.unsealProviders}
 				e.Request = e.Request.WithContext(context.WithValue(e.Request.Context(), oauth2.HTTPClient, client))
@@ -42,6 +42,12 @@ func (s *SignIns) bindDoor() {
 	app.OnRecordAuthWithPasswordRequest().Bind(&hook.Handler[*core.RecordAuthWithPasswordRequestEvent]{Func: s.slowGuessing, Priority: first})
 	app.OnRecordAuthWithOAuth2Request().BindFunc(s.fromProvider)
 	app.OnRecordAuthRequest().BindFunc(s.admit)
+}
+
+// leaveToAdmit keeps PocketBase from refusing, in its own words, what admit decides.
+func leaveToAdmit(c *core.Collection) error {
+	c.PasswordAuth.Enabled, c.AuthRule = true, new("")
+	return nil
 }
 
 // adjusted shows one request a changed copy of the sign-in options, which PocketBase acts on before any hook runs.
@@ -101,8 +107,8 @@ func (s *SignIns) admit(e *core.RecordAuthRequestEvent) error {
 		return e.Next() // the refresh of a token that came through here
 	}
 	m := s.behind(e.Record)
-	if !m.Present() {
-		return errDeactivated
+	if err := s.Directory.Barred(m); err != nil {
+		return err
 	}
 	enrolled, err := hasFactor(s.DB, m.ID)
 	switch needsCode := enrolled || s.policy.Only().requires(m); {
@@ -110,8 +116,8 @@ func (s *SignIns) admit(e *core.RecordAuthRequestEvent) error {
 		return err
 	case e.AuthMethod == core.MFAMethodPassword && !s.takesPassword(m):
 		return fault.Forbidden("Signing in by password is off. Use the company's sign-in.")
-	case e.Record.IsSuperuser() && (needsCode || m.Origin == people.LDAP):
-		return fault.Forbidden("Sign in to Deskhand itself, and choose Dashboard under Admin.")
+	case e.Record.IsSuperuser() && needsCode:
+		return people.ErrDashboardForm
 	case needsCode:
 		return s.askForCode(e, m, enrolled)
 	}
@@ -121,8 +127,6 @@ func (s *SignIns) admit(e *core.RecordAuthRequestEvent) error {
 	}
 	return e.Next()
 }
-
-var errDeactivated = fault.Forbidden("This account is deactivated.")
 
 func (s *SignIns) signedIn(tx *store.Tx, member, how string) error {
 	return s.Log.Append(tx, audit.Entry{Actor: member, Action: "member.signed_in", Subject: people.Principal(member), Detail: how})

@@ -14,6 +14,7 @@ import (
 	"github.com/pquerna/otp/totp"
 
 	"deskhand/app/core/fault"
+	"deskhand/app/core/notify"
 	"deskhand/app/core/people"
 	"deskhand/app/core/store"
 )
@@ -87,7 +88,7 @@ func (s *SignIns) enrol(tx *store.Tx, m *people.Member, secret, code string) ([]
 	if err := tx.Exec(`REPLACE INTO second_factors (member, sealed, step) VALUES (?, ?, ?)`, m.ID, s.Vault.Seal(factorPurpose(m.ID), secret), step); err != nil {
 		return nil, err
 	}
-	if err := endSignIns(tx, m); err != nil {
+	if err := people.EndSignIns(tx, m); err != nil {
 		return nil, err
 	}
 	return s.renewRecoveryCodes(tx, m, "second_factor.set")
@@ -148,7 +149,7 @@ func (s *SignIns) guess(member string, change func(*store.Tx) error) error {
 	return err
 }
 
-// removeFactor ends the sign-ins of a member who did not remove it themselves, since a lost device may hold one.
+// removeFactor tells a member who did not remove it themselves, and ends their sign-ins, since a lost device may hold one.
 func (s *SignIns) removeFactor(tx *store.Tx, actor string, m *people.Member) error {
 	had, err := store.Value[bool](tx, `DELETE FROM second_factors WHERE member = ? RETURNING 1`, m.ID)
 	if err != nil || !had {
@@ -156,7 +157,10 @@ func (s *SignIns) removeFactor(tx *store.Tx, actor string, m *people.Member) err
 	}
 	tx.OnCommit(func() { s.codeGuesses.Forget(m.ID) })
 	if actor != m.ID {
-		if err := endSignIns(tx, m); err != nil {
+		if err := people.EndSignIns(tx, m); err != nil {
+			return err
+		}
+		if err := s.warn(tx, notify.FactorCleared, m.ID); err != nil {
 			return err
 		}
 	}

@@ -46,7 +46,7 @@ func known[T any](field string, set *config.Set[T], names []string) ([]string, e
 	return set.IDs(names), nil
 }
 
-func (s *SignIns) invite(actor *people.Member, i Invitee) (made Link, err error) {
+func (s *SignIns) invite(actor *people.Member, byKey bool, i Invitee) (made Link, err error) {
 	i.Email, i.Name, i.Role = people.NormalEmail(i.Email), strings.TrimSpace(i.Name), cmp.Or(i.Role, people.Ordinary)
 	if i.Email == "" || is.EmailFormat.Validate(i.Email) != nil {
 		return made, fault.Invalid("email", "is not an e-mail address")
@@ -62,6 +62,9 @@ func (s *SignIns) invite(actor *people.Member, i Invitee) (made Link, err error)
 	}
 	if !s.Directory.MayManage(actor, s.newcomer(i)) {
 		return made, errHoldsMore
+	}
+	if byKey && s.Directory.ManagesPeople(s.newcomer(i)) {
+		return made, people.ErrPeopleInPerson
 	}
 	err = s.DB.Write(func(tx *store.Tx) error {
 		if _, err := s.withdraw(tx, actor, `invitee ->> 'email' = ?2`, i.Email); err != nil {
@@ -132,8 +135,8 @@ type Numbered struct {
 
 func (s *SignIns) invitationRoutes() {
 	api.Handle(s.API, api.Route{Pattern: "POST /api/invitations", Summary: "Invite someone by a link, in place of any earlier one to that address", Right: people.ManagePeople},
-		func(_ context.Context, m *people.Member, in *api.Body[Invitee]) (*api.Body[Link], error) {
-			return api.Answer(s.invite(m, in.Body))
+		func(ctx context.Context, m *people.Member, in *api.Body[Invitee]) (*api.Body[Link], error) {
+			return api.Answer(s.invite(m, api.ByKey(ctx), in.Body))
 		})
 	api.Handle(s.API, api.Route{Pattern: "GET /api/invitations", Summary: "List the invitations that were neither accepted nor revoked", Right: people.ManagePeople},
 		func(_ context.Context, _ *people.Member, in *api.Paging) (*api.Body[api.Page[Invitation]], error) {

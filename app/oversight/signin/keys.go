@@ -56,6 +56,9 @@ func (s *SignIns) keyHolder(token string) string {
 	now := s.Now()
 	found, err := store.One(s.DB, func(u *use) []any { return []any{&u.key, &u.member, store.Millis{To: &u.last}} },
 		`SELECT id, member, used FROM api_keys WHERE hash = ? AND (expires = 0 OR expires > ?)`, hashed(token), now.UnixMilli())
+	if found != nil && s.Directory.Barred(s.Directory.Members.ByID(found.member)) != nil {
+		return ""
+	}
 	if found != nil && now.Sub(found.last).Abs() >= useGrain {
 		err = s.DB.Write(func(tx *store.Tx) error {
 			return tx.Exec(`UPDATE api_keys SET used = ? WHERE id = ?`, now.UnixMilli(), found.key)
@@ -79,7 +82,7 @@ func (s *SignIns) makeKey(m *people.Member, order keyOrder) (newKey, error) {
 	err := s.DB.Write(func(tx *store.Tx) (err error) {
 		// A key that is made while its member is being deactivated must not be there when they return.
 		if active, err := store.Value[bool](tx, `SELECT active FROM users WHERE id = ?`, m.ID); err != nil || !active {
-			return cmp.Or(err, errDeactivated)
+			return cmp.Or(err, people.ErrDeactivated)
 		}
 		if held, err := store.Value[int](tx, `SELECT count(*) FROM api_keys WHERE member = ?`, m.ID); err != nil || held >= maxKeys {
 			return cmp.Or(err, fault.Conflict("A member can have %d keys. Revoke one first.", maxKeys))

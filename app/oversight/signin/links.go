@@ -125,14 +125,14 @@ func (s *SignIns) use(in acceptance, address string) (offer, error) {
 	if err != nil {
 		return offered, err
 	}
-	if !offered.Password {
-		in.Password = rand.Text()
-	} else if in.Password == "" {
-		return offered, fault.Invalid("password", "is required")
-	}
-	setPassword, err := people.SettingPassword(in.Password)
-	if err != nil {
-		return offered, err
+	setPassword := people.RemovePassword
+	if offered.Password {
+		if in.Password == "" {
+			return offered, fault.Invalid("password", "is required")
+		}
+		if setPassword, err = people.SettingPassword(in.Password); err != nil {
+			return offered, err
+		}
 	}
 	return offered, s.DB.Transact(s.DB.App(), func(tx *store.Tx) error {
 		l, m, err := s.open(tx, in.Token.Token)

@@ -42,14 +42,13 @@ type Provider struct {
 	Name     string `json:"name"`
 	Issuer   string `json:"issuer"`
 	ClientID string `json:"client_id"`
-	Owners   bool   `json:"owners" doc:"Whether it lets owners in, which it does if an owner saved it last"`
 }
 
 func optionsOf(c *core.Collection, rule *policy) Options {
 	options := Options{SecondFactor: rule.SecondFactor, Passwords: c.PasswordAuth.Enabled}
 	for _, p := range c.OAuth2.Providers {
 		if issuer, _ := p.Extra[issuerOption].(string); c.OAuth2.Enabled {
-			options.Providers = append(options.Providers, Provider{p.Name, cmp.Or(p.DisplayName, p.Name), issuer, p.ClientId, p.Extra[ownerOption] == true})
+			options.Providers = append(options.Providers, Provider{p.Name, cmp.Or(p.DisplayName, p.Name), issuer, p.ClientId})
 		}
 	}
 	content, _ := json.Marshal(options) // strings that were stored as JSON
@@ -68,6 +67,8 @@ func (s *SignIns) govern(tx *store.Tx, actor *people.Member, stored, next *core.
 		return fault.Invalid("authToken", "a sign-in must last at least %d seconds, or nobody could stay in to undo this", minTokenSeconds)
 	case !next.PasswordAuth.Enabled && (!next.OAuth2.Enabled || len(next.OAuth2.Providers) == 0):
 		return fault.Invalid("passwords", "can be off only while there is a company sign-in")
+	case next.OAuth2.Enabled && !stored.OAuth2.Enabled && !actor.Is(people.Owner):
+		return errOwnersProvider
 	}
 	// A new secret is how the dashboard signs everyone out. One that an admin knows would help to forge tokens.
 	renewed := next.AuthToken.Secret != stored.AuthToken.Secret
@@ -127,6 +128,9 @@ func without(providers []core.OAuth2ProviderConfig, kind string) []core.OAuth2Pr
 }
 
 func (s *SignIns) setProvider(ctx context.Context, m *people.Member, seen api.Guarded, form providerForm) (Options, error) {
+	if !m.Is(people.Owner) {
+		return Options{}, errOwnersProvider // before discovery allows and calls the issuer
+	}
 	found, err := s.discover(ctx, m, form)
 	if err != nil {
 		return Options{}, err
@@ -163,7 +167,7 @@ func (s *SignIns) optionRoutes() {
 				return err
 			}))
 		})
-	api.Handle(s.API, route("PUT /api/signin/providers/oidc", "Set up OpenID Connect from its issuer, which allows its hosts"),
+	api.Handle(s.API, route("PUT /api/signin/providers/oidc", "Set up OpenID Connect, as an owner, from its issuer, which allows its hosts"),
 		func(ctx context.Context, m *people.Member, in *struct {
 			api.Guarded
 			Body providerForm

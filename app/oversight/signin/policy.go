@@ -43,7 +43,7 @@ func (s *SignIns) followPolicy(c config.Change[policy]) error {
 			if m.ID == c.Actor {
 				return fault.Invalid("second_factor", "set up your own second factor first, in your profile")
 			}
-			err = endSignIns(c.Tx, m)
+			err = people.EndSignIns(c.Tx, m)
 		}
 		if err != nil {
 			return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"maps"
 	"reflect"
 	"strings"
 	"time"
@@ -23,9 +22,8 @@ import (
 const (
 	discoveryTimeout = 15 * time.Second
 	secretPurpose    = "sign-in provider"
-	// These are kept among a provider's extra options.
+	// issuerOption is kept among a provider's extra options.
 	issuerOption = "issuer"
-	ownerOption  = "savedByOwner"
 )
 
 // fromProvider stands in for all that PocketBase would do next, which is to make an account, link one
@@ -37,12 +35,11 @@ func (s *SignIns) fromProvider(e *core.RecordAuthWithOAuth2RequestEvent) error {
 	}
 	m := s.Directory.Members.ByKey(people.NormalEmail(address))
 	// Lower case makes plain letters of a few others, such as the Kelvin sign.
-	if !m.Present() || len(m.Email) != len(address) {
-		return fault.Forbidden("No active member has the address %s. Ask an admin to invite you.", address)
+	if m == nil || len(m.Email) != len(address) {
+		return s.turnAway(address)
 	}
-	// Whoever chooses the provider chooses who it vouches for, and an admin must not become an owner that way.
-	if provider, _ := e.Collection.OAuth2.GetProviderConfig(e.ProviderName); m.Is(people.Owner) && provider.Extra[ownerOption] != true {
-		return fault.Forbidden("An owner can sign in this way only if an owner saved the provider. Use your password.")
+	if err := s.Directory.Barred(m); err != nil {
+		return err
 	}
 	account, err := e.App.FindRecordById(e.Collection, m.ID)
 	if err != nil {
@@ -51,17 +48,28 @@ func (s *SignIns) fromProvider(e *core.RecordAuthWithOAuth2RequestEvent) error {
 	return apis.RecordAuthResponse(e.RequestEvent, account, core.MFAMethodOAuth2, nil)
 }
 
-// keepProvider readies a provider for storing: its secret sealed, its hosts allowed, and who saved it noted.
+// turnAway tells someone who is no member what to do next.
+func (s *SignIns) turnAway(address string) error {
+	invited, err := s.links(s.DB, `kind = 'invitation' AND state = 'open' AND expires > ?1 AND invitee ->> 'email' = ?2`, people.NormalEmail(address))
+	if len(invited) > 0 {
+		return fault.Forbidden("You are invited, but have not joined yet. Open the invitation link that you were given, and then sign in.")
+	}
+	return cmp.Or(err, fault.Forbidden("No member has the address %s. Ask an admin to invite you.", address))
+}
+
+var errOwnersProvider = fault.Forbidden("Whoever chooses a provider can sign in as any member, so only an owner sets one up, changes it or turns it on.")
+
+// keepProvider readies a new or changed provider for storing: its secret sealed, and its hosts allowed.
 func (s *SignIns) keepProvider(tx *store.Tx, actor *people.Member, p *core.OAuth2ProviderConfig, stored core.OAuth2ProviderConfig) error {
 	if reflect.DeepEqual(*p, stored) {
 		return nil
 	}
+	if !actor.Is(people.Owner) {
+		return errOwnersProvider
+	}
 	if p.ClientSecret = strings.TrimSpace(p.ClientSecret); p.ClientSecret != "" && p.ClientSecret != stored.ClientSecret {
 		p.ClientSecret = base64.StdEncoding.EncodeToString(s.Vault.Seal(secretPurpose, p.ClientSecret))
 	}
-	extra := map[string]any{}
-	maps.Copy(extra, p.Extra)
-	p.Extra, extra[ownerOption] = extra, actor.Is(people.Owner)
 	client, err := p.InitProvider()
 	if err != nil {
 		return fault.Invalid("oauth2", "there is no provider %q", p.Name)
@@ -98,7 +106,7 @@ type providerForm struct {
 	Name         string `json:"name,omitempty" maxLength:"100" doc:"What the sign-in page calls it"`
 }
 
-// discover asks an issuer for its addresses. That the admin named it is the permission to reach it.
+// discover asks an issuer for its addresses. That an owner named it is the permission to reach it.
 func (s *SignIns) discover(ctx context.Context, actor *people.Member, form providerForm) (p core.OAuth2ProviderConfig, err error) {
 	issuer := strings.TrimSuffix(strings.TrimSpace(form.Issuer), "/.well-known/openid-configuration")
 	address, err := egress.ParseURL("issuer", issuer)

@@ -40,7 +40,7 @@ func (s *SignIns) offerPassword(kind, maker string, m *people.Member) (made Link
 		if made, err = s.issue(tx, link{Issued: Issued{Maker: maker}, kind: kind, member: m.ID}, m.Email); err != nil {
 			return err
 		}
-		if err := s.Notices.Tell(tx, notify.Notice{Kind: notify.PasswordReset, At: made.Made}, m.ID); err != nil {
+		if err := s.warn(tx, notify.PasswordReset, m.ID); err != nil {
 			return err
 		}
 		return s.note(tx, maker, kind+"_link.created", m.ID, "link="+made.ID.String())

@@ -3,20 +3,19 @@ package signin
 
 import (
 	"crypto/sha256"
-	"slices"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
-	"github.com/pocketbase/pocketbase/core"
 
+	"deskhand/app/core/access"
 	"deskhand/app/core/api"
 	"deskhand/app/core/audit"
 	"deskhand/app/core/config"
 	"deskhand/app/core/egress"
-	"deskhand/app/core/fault"
 	"deskhand/app/core/live"
 	"deskhand/app/core/notify"
 	"deskhand/app/core/people"
+	"deskhand/app/core/site"
 	"deskhand/app/core/store"
 	"deskhand/app/core/vault"
 )
@@ -34,12 +33,13 @@ const (
 // Services are what signing in stands on.
 type Services struct {
 	config.Base
-	Directory *people.Directory
-	Egress    *egress.Guard
-	Vault     *vault.Vault
-	Notices   notify.Notices
-	API       *api.API
-	Now       func() time.Time
+	access.Checker
+	Site    *site.Settings
+	Egress  *egress.Guard
+	Vault   *vault.Vault
+	Notices notify.Notices
+	API     *api.API
+	Now     func() time.Time
 }
 
 // SignIns is the feature.
@@ -66,7 +66,9 @@ func Register(services Services) (s *SignIns, err error) {
 	s.bindDoor()
 	s.DB.App().OnCollectionUpdateRequest().BindFunc(s.editCollection)
 	s.Directory.Members.Vet(s.vetPassword)
+	s.Directory.Members.Vet(s.vetAddress)
 	s.Directory.Members.Follow(s.followMember)
+	s.Directory.Members.Follow(s.followOthersEdit)
 	s.API.AcceptKeys(s.keyHolder)
 	s.linkRoutes()
 	s.factorRoutes()
@@ -93,39 +95,7 @@ func (s *SignIns) note(tx *store.Tx, actor, action, member, detail string) error
 	return s.Log.Append(tx, audit.Entry{Actor: actor, Action: action, Subject: people.Principal(member), Detail: detail})
 }
 
-// endSignIns voids a member's tokens, for the dashboard too. Their streams end at the next live event of this feature.
-func endSignIns(tx *store.Tx, m *people.Member) error {
-	if err := tx.Exec(`UPDATE users SET tokenKey = hex(randomblob(25)) WHERE id = ?`, m.ID); err != nil {
-		return err
-	}
-	return tx.Exec(`UPDATE `+core.CollectionNameSuperusers+` SET tokenKey = hex(randomblob(25)) WHERE email = ?`, m.Email)
-}
-
-// mayTakeOver reports whether actor holds all the rights that they would gain by signing in as m, in each workspace and team too.
-func (s *SignIns) mayTakeOver(actor, m *people.Member) bool {
-	runs := func(w *people.Workspace) bool { return w.AdministeredBy(m.ID) && !w.AdministeredBy(actor.ID) }
-	maintains := func(t *people.Team) bool { return t.MaintainedBy(m.ID) && !t.MaintainedBy(actor.ID) }
-	return s.Directory.MayManage(actor, m) && (s.Directory.Holds(actor, people.OverEmployees...) ||
-		!slices.ContainsFunc(s.Directory.Workspaces.All(), runs) && !slices.ContainsFunc(s.Directory.Teams.All(), maintains))
-}
-
-var errHoldsMore = fault.Forbidden("This person would hold a right that you do not, so someone who holds it must do this.")
-
-// managed returns another member, whose way in actor may change.
-func (s *SignIns) managed(actor *people.Member, id string) (*people.Member, error) {
-	switch m := s.Directory.Members.ByID(id); {
-	case m == nil:
-		return nil, fault.NotFound("member")
-	case m.ID == actor.ID:
-		return nil, fault.Forbidden("Change your own password and second factor in your profile.")
-	case !s.mayTakeOver(actor, m):
-		return nil, errHoldsMore
-	default:
-		return m, nil
-	}
-}
-
-// oversees reports whether actor may see how m signs in, and revoke m's keys.
-func (s *SignIns) oversees(actor, m *people.Member) bool {
-	return m != nil && (actor.ID == m.ID || actor.Administers() || s.Directory.MayManage(actor, m))
+// warn tells a member of what someone else did to their account.
+func (s *SignIns) warn(tx *store.Tx, kind notify.Kind, member string) error {
+	return s.Notices.Tell(tx, notify.Notice{Kind: kind, At: s.Now()}, member)
 }

@@ -32,6 +32,10 @@ type syncOrder struct {
 	Confirm int `json:"confirm_leavers,omitzero" minimum:"0" doc:"How many leavers may be deactivated although they are most of the members. Send the status's held"`
 }
 
+type signInHint struct {
+	UserNames bool `json:"user_names"`
+}
+
 // Register adds the settings, the routes, the sync and the sign-in.
 func Register(shared *roster.Roster, guard *egress.Guard, secrets *vault.Vault) error {
 	f := &feature{Roster: shared, egress: guard, vault: secrets}
@@ -39,6 +43,8 @@ func Register(shared *roster.Roster, guard *egress.Guard, secrets *vault.Vault) 
 		return err
 	}
 	f.Add(people.LDAP, roster.Source{Group: mappedGroup, Refresh: f.syncInBackground})
+	f.People.Bar(f.barWhileOff)
+	f.settings.Follow(f.signOutWhenOff)
 	app := f.Base.DB.App()
 	app.OnRecordAuthWithPasswordRequest().BindFunc(f.signIn)
 	app.OnTerminate().BindFunc(func(e *core.TerminateEvent) error {
@@ -56,6 +62,10 @@ func (f *feature) registerRoutes() {
 		}
 		return &api.Versioned[Settings]{ETag: `"` + s.Version + `"`, Body: s}, nil
 	}
+	api.Handle(f.API, api.Route{Pattern: "GET /api/ldap/signin", Summary: "Tell whether a directory's user name can sign in", Public: true},
+		func(context.Context, *people.Member, *api.None) (*api.Body[signInHint], error) {
+			return api.Answer(signInHint{UserNames: f.settings.Only().Enabled}, nil)
+		})
 	api.Handle(f.API, roster.Admin("GET /api/ldap", "Get the LDAP settings"),
 		func(context.Context, *people.Member, *api.None) (*api.Versioned[Settings], error) {
 			return versioned(f.settings.Only(), nil)

@@ -11,7 +11,9 @@ import (
 	"github.com/pocketbase/pocketbase/apis"
 	"github.com/pocketbase/pocketbase/core"
 
+	"deskhand/app/core/config"
 	"deskhand/app/core/fault"
+	"deskhand/app/core/live"
 	"deskhand/app/core/people"
 	"deskhand/app/core/store"
 	"deskhand/app/oversight/directory/roster"
@@ -27,7 +29,8 @@ var (
 func (f *feature) signIn(e *core.RecordAuthWithPasswordRequestEvent) error {
 	identity, settings := people.NormalEmail(e.Identity), f.settings.Only()
 	member := f.People.Members.ByKey(identity)
-	usable := settings.Enabled && e.Collection.Name == "users"
+	dashboard := e.Collection.Name == core.CollectionNameSuperusers
+	usable := settings.Enabled && (!dashboard || member.Administers())
 	switch {
 	case member != nil && member.Origin != people.LDAP, member == nil && !usable:
 		return e.Next()
@@ -42,6 +45,8 @@ func (f *feature) signIn(e *core.RecordAuthWithPasswordRequestEvent) error {
 		return errDown
 	case p == nil:
 		return errWrong
+	case dashboard: // only after the password, so that a stranger learns nothing
+		return people.ErrDashboardForm
 	}
 	id, err := f.admit(*p)
 	if err != nil {
@@ -51,6 +56,30 @@ func (f *feature) signIn(e *core.RecordAuthWithPasswordRequestEvent) error {
 		return err
 	}
 	return apis.RecordAuthResponse(e.RequestEvent, e.Record, core.MFAMethodPassword, nil)
+}
+
+// barWhileOff keeps the directory's members out while nothing would remove its leavers.
+func (f *feature) barWhileOff(m *people.Member) error {
+	if m.Origin == people.LDAP && !f.settings.Only().Enabled {
+		return fault.Forbidden("Your account belongs to the company directory, which is turned off here. Ask an admin.")
+	}
+	return nil
+}
+
+// signOutWhenOff ends the sign-ins that the directory's members already have.
+func (f *feature) signOutWhenOff(c config.Change[Settings]) error {
+	if !c.Old.Enabled || c.New.Enabled {
+		return nil
+	}
+	for _, m := range f.People.Members.All() {
+		if m.Origin == people.LDAP {
+			if err := people.EndSignIns(c.Tx, m); err != nil {
+				return err
+			}
+		}
+	}
+	c.Tx.OnCommit(func() { f.Base.Hub.Publish(live.Event{Kind: f.People.Members.Noun}) })
+	return nil
 }
 
 // verify returns the person whose name and password these are, or nil.

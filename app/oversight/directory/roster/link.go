@@ -12,18 +12,20 @@ type link struct {
 	granted grant
 	// suspended marks a deactivation as the directory's own, which is the only kind that it may undo.
 	suspended bool
+	// disabled is the directory's last word that the person may not come in, whoever deactivated the member.
+	disabled bool
 	// gone marks a person who is no longer in the directory at all.
 	gone bool
 }
 
 // Members are read in the transaction, since the copy in memory does not yet show what it has changed.
 const selectLink = `SELECT u.id, u.email, u.name, u.role, u.custom_roles, u.active, u.origin,
-	coalesce(p.key, ''), coalesce(p.granted, '{}'), coalesce(p.suspended, 0), coalesce(p.gone, 0)
+	coalesce(p.key, ''), coalesce(p.granted, '{}'), coalesce(p.suspended, 0), coalesce(p.disabled, 0), coalesce(p.gone, 0)
 	FROM users u LEFT JOIN directory_people p ON p.member = u.id WHERE `
 
 func linkFields(l *link) []any {
 	return []any{&l.ID, &l.Email, &l.Name, &l.Role, store.JSON{To: &l.Roles}, &l.Active, &l.Origin,
-		&l.key, store.JSON{To: &l.granted}, &l.suspended, &l.gone}
+		&l.key, store.JSON{To: &l.granted}, &l.suspended, &l.disabled, &l.gone}
 }
 
 func (b *Batch) own(member string) (*link, error) {
@@ -36,13 +38,19 @@ func (b *Batch) holder(email string) (*link, error) {
 }
 
 func (b *Batch) store(l *link) error {
-	return b.Tx.Exec(`INSERT INTO directory_people (member, origin, key, granted, suspended, gone) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-		ON CONFLICT DO UPDATE SET key = ?3, granted = ?4, suspended = ?5, gone = ?6 WHERE (key, granted, suspended, gone) != (?3, ?4, ?5, ?6)`,
-		l.ID, b.origin, l.key, store.JSON{To: l.granted}, l.suspended, l.gone)
+	return b.Tx.Exec(`INSERT INTO directory_people (member, origin, key, granted, suspended, disabled, gone) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+		ON CONFLICT DO UPDATE SET key = ?3, granted = ?4, suspended = ?5, disabled = ?6, gone = ?7
+		WHERE (key, granted, suspended, disabled, gone) != (?3, ?4, ?5, ?6, ?7)`,
+		l.ID, b.origin, l.key, store.JSON{To: l.granted}, l.suspended, l.disabled, l.gone)
 }
 
 func unlink(tx *store.Tx, member string) error {
 	return tx.Exec(`DELETE FROM directory_people WHERE member = ?`, member)
+}
+
+// Disabled reports whether the directory last said that a member may not come in.
+func Disabled(q store.Querier, member string) (bool, error) {
+	return store.Value[bool](q, `SELECT disabled FROM directory_people WHERE member = ?`, member)
 }
 
 // MemberOf returns the id of the member that the directory knows by a key, or the empty string.

@@ -59,6 +59,11 @@ func (r *Roster) checkMapping(c config.Change[Mapping]) (err error) {
 	if !r.People.MayManage(r.People.Members.ByID(c.Actor), &people.Member{Role: m.Role, Roles: m.Roles}) {
 		return fault.Forbidden("A group can be given only rights that you hold yourself.")
 	}
+	for _, version := range []*Mapping{c.Old, m} {
+		if c.ByKey && version != nil && r.People.ManagesPeople(&people.Member{Role: version.Role, Roles: version.Roles}) {
+			return people.ErrPeopleInPerson
+		}
+	}
 	m.Group, err = r.sources[m.Directory].Group(c.Tx, m.Group)
 	return err
 }
@@ -79,16 +84,21 @@ type grant struct {
 	Role  people.Role `json:"role,omitempty"`
 	Roles []string    `json:"custom_roles,omitempty"`
 	Teams []string    `json:"teams,omitempty"`
+	// OwnRole and OwnRoles were given by hand, and are the member's again when the groups' go.
+	OwnRole  people.Role `json:"own_role,omitempty"`
+	OwnRoles []string    `json:"own_custom_roles,omitempty"`
 }
 
 // ranks orders the roles, since a member has only one.
 var ranks = []people.Role{people.PeopleAdmin, people.Auditor, people.Operator, people.Admin}
 
+func outranks(a, b people.Role) bool { return slices.Index(ranks, a) > slices.Index(ranks, b) }
+
 func (b *Batch) grantOf(groups, teams []string) grant {
 	g := grant{Teams: slices.Clone(teams)}
 	for _, group := range groups {
 		for _, m := range b.mapped[group] {
-			if slices.Index(ranks, m.Role) > slices.Index(ranks, g.Role) {
+			if outranks(m.Role, g.Role) {
 				g.Role = m.Role
 			}
 			g.Roles, g.Teams = append(g.Roles, m.Roles...), append(g.Teams, m.Teams...)
@@ -101,16 +111,26 @@ func (b *Batch) grantOf(groups, teams []string) grant {
 }
 
 // replace takes from a member what the last grant gave and this one does not, and leaves what was given by hand.
-func (g grant) replace(last grant, m *people.Member) {
-	if g.Role != "" || m.Role == last.Role {
-		m.Role = cmp.Or(g.Role, people.Ordinary)
+func (g *grant) replace(last grant, m *people.Member) {
+	own := m.Role
+	if m.Role == last.Role && !outranks(last.OwnRole, last.Role) {
+		own = last.OwnRole // which the groups' role has been covering
 	}
-	m.Roles = slices.DeleteFunc(slices.Clone(m.Roles), func(id string) bool {
-		return slices.Contains(last.Roles, id) && !slices.Contains(g.Roles, id)
-	})
+	m.Role = cmp.Or(own, people.Ordinary)
+	if g.Role != "" {
+		g.OwnRole = own
+	}
+	if outranks(g.Role, own) {
+		m.Role = g.Role
+	}
+
+	given := func(id string) bool { return slices.Contains(last.Roles, id) && !slices.Contains(last.OwnRoles, id) }
+	m.Roles = slices.DeleteFunc(slices.Clone(m.Roles), func(id string) bool { return given(id) && !slices.Contains(g.Roles, id) })
 	for _, id := range g.Roles {
 		if !slices.Contains(m.Roles, id) {
 			m.Roles = append(m.Roles, id)
+		} else if !given(id) {
+			g.OwnRoles = append(g.OwnRoles, id)
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/pocketbase/ozzo-validation/v4/is"
 	"github.com/pocketbase/pocketbase/core"
-	"github.com/pocketbase/pocketbase/tools/security"
 
 	"deskhand/app/core/config"
 	"deskhand/app/core/people"
@@ -54,8 +53,8 @@ func Name(name string) string {
 	return strings.TrimSpace(string(letters[:min(len(letters), longestName)]))
 }
 
-// noAddress stands in where a member has none. Nobody can own a name under .invalid.
-func noAddress() string { return core.GenerateDefaultRandomId() + "@directory.invalid" }
+// noAddress stands in where a member has none.
+func noAddress() string { return core.GenerateDefaultRandomId() + people.StandInDomain }
 
 // Apply makes or updates a person's member.
 func (b *Batch) Apply(p Person) (Outcome, error) {
@@ -141,6 +140,7 @@ func (b *Batch) update(member string, change func(*link)) error {
 }
 
 func (l *link) setActive(active bool) {
+	l.disabled = !active
 	if active {
 		l.Active, l.suspended = l.Active || l.suspended, false
 	} else {
@@ -151,6 +151,12 @@ func (l *link) setActive(active bool) {
 func (b *Batch) save(before, next *link) error {
 	next.granted.replace(before.granted, &next.Member)
 	next.Origin = b.origin
+	for _, team := range before.granted.Teams {
+		// A leaver stays a maintainer until an admin has handed that over, or they come back without the group.
+		if !next.Active && b.roster.People.Teams.ByID(team).MaintainedBy(next.ID) && !slices.Contains(next.granted.Teams, team) {
+			next.granted.Teams = append(next.granted.Teams, team)
+		}
+	}
 	if before.Origin != next.Origin || before.Email != next.Email || before.Name != next.Name ||
 		before.Role != next.Role || before.Active != next.Active || !slices.Equal(before.Roles, next.Roles) {
 		saved, err := b.roster.People.Members.SaveIn(b.Tx, config.Edit[people.Member]{
@@ -162,7 +168,7 @@ func (b *Batch) save(before, next *link) error {
 			Record: func(record *core.Record) {
 				record.SetEmail(next.Email)
 				if before.ID == "" || b.origin == people.LDAP && before.Origin != people.LDAP {
-					removePassword(record)
+					people.RemovePassword(record)
 				}
 			},
 		})
@@ -174,11 +180,4 @@ func (b *Batch) save(before, next *link) error {
 	b.seat(next.ID, before.granted.Teams, false)
 	b.seat(next.ID, next.granted.Teams, true)
 	return b.store(next)
-}
-
-// removePassword stores a random bcrypt hash. No password matches it, and making it costs nothing.
-func removePassword(record *core.Record) {
-	const saltAndDigest = 53
-	record.SetRaw(core.FieldNamePassword, &core.PasswordFieldValue{Hash: "$2a$10$" + security.RandomString(saltAndDigest)})
-	record.RefreshTokenKey()
 }

@@ -85,18 +85,20 @@ func vetMember(c config.Change[people.Member]) error {
 	if c.New != nil && c.New.Origin != "" && (c.New.Role == people.Owner || c.Old != nil && c.Old.Role == people.Owner) {
 		return fault.Conflict("Owners are local, so that they can get in whatever a directory does. Make this member local first.")
 	}
-	return nil
+	if c.Old == nil || c.Old.Active || !c.New.Present() || c.New.Origin == "" || people.IsSystem(c.Actor) {
+		return nil
+	}
+	disabled, err := Disabled(c.Tx, c.New.ID)
+	if disabled {
+		return fault.Conflict("The company directory has removed or disabled this person. Bring them back there, or have an owner make them local.")
+	}
+	return err
 }
 
-// followMember notes what people do by hand to a member that a directory keeps.
+// followMember forgets the person behind a member whom an owner makes local.
 func followMember(c config.Change[people.Member]) error {
-	switch {
-	case c.Old == nil || c.New == nil || c.Old.Origin == "":
-		return nil
-	case c.New.Origin == "":
+	if c.Old != nil && c.New != nil && c.Old.Origin != "" && c.New.Origin == "" {
 		return unlink(c.Tx, c.New.ID)
-	case c.Old.Active != c.New.Active && c.Actor != c.New.Origin:
-		return c.Tx.Exec(`UPDATE directory_people SET suspended = 0 WHERE member = ?`, c.New.ID)
 	}
 	return nil
 }

@@ -16,10 +16,14 @@ import (
 var errKeptOut = explain(scimerrors.ScimErrorUniqueness,
 	"This e-mail address belongs to another member. If they are the same person, an owner can link them under Admin, Directory.")
 
-func (h handler) saveUser(b *roster.Batch, r *row, name string) (err error) {
+func (h handler) saveUser(b *roster.Batch, r *row, name string) error {
 	p := roster.Person{Member: r.id, Key: name, Label: text(r.attributes["userName"]), Email: emailOf(r.attributes), Name: nameOf(r.attributes)}
 	active, said := r.attributes["active"].(bool)
-	p.Active = active || !said && (r.id == "" || h.People.Members.ByID(r.id).Present()) // silence lets nobody back in
+	disabled, err := roster.Disabled(b.Tx, r.id)
+	if err != nil {
+		return err
+	}
+	p.Active = active || !said && !disabled // silence lets nobody back in
 	if p.Groups, p.Teams, err = seatsOf(b.Tx, r.id); err != nil {
 		return err
 	}

@@ -3,7 +3,7 @@ import { useForm } from "@mantine/form";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
 import { useLocation, useNavigate } from "react-router";
-import { keepSession, pocketbase, type Schemas } from "../../api/client";
+import { api, keepSession, must, pocketbase, type Schemas } from "../../api/client";
 import { Form } from "../../components/Page";
 import { t } from "../../i18n";
 import { byPassword, byProvider, callbackPath, leaveFor, takeBegun, waysIn, type Outcome } from "../signin/attempts";
@@ -46,6 +46,8 @@ function Ways({ onOutcome, returning }: WaysProps) {
   // Each answer holds a state and a verifier for one attempt. If there is none, a password can still be tried.
   const ways = useQuery({ queryKey: ["ways in"], queryFn: waysIn, gcTime: 0 }).data;
   const providers = ways?.oauth2.providers ?? [];
+  const names = useQuery({ queryKey: ["ldap", "signin"], queryFn: () => must(api.GET("/api/ldap/signin")) }).data
+    ?.user_names;
   const [owner, setOwner] = useState(false);
   const form = useForm({ initialValues: { email: "", password: "" } });
   const signIn = useMutation({
@@ -70,7 +72,7 @@ function Ways({ onOutcome, returning }: WaysProps) {
         <Form onSubmit={form.onSubmit(() => signIn.mutate())} busy={signIn.isPending} submit={t("Sign in", "Entrar")}>
           {/* Not of type email: a company directory also takes a user name. */}
           <TextInput
-            label={t("E-mail", "E-mail")}
+            label={names ? t("E-mail or user name", "E-mail ou nome de usuário") : t("E-mail", "E-mail")}
             inputMode="email"
             autoCapitalize="none"
             spellCheck={false}

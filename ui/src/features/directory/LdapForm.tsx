@@ -102,6 +102,10 @@ export function LdapForm({ saved, onClose }: { saved: Schemas["LdapSettings"]; o
       )}
       <Checkbox
         label={t("Sign in and sync through this server", "Entrar e sincronizar por este servidor")}
+        description={t(
+          "While this is off, its members are signed out and their API keys do not work.",
+          "Enquanto estiver desligado, os membros dele ficam sem acesso e as chaves de API deles não funcionam.",
+        )}
         {...form.getInputProps("enabled", { type: "checkbox" })}
       />
     </Dialog>

@@ -22,14 +22,31 @@ const noticeText = words<Notice["kind"]>({
   signed_off: ["Approved", "Aprovada"],
   declined: ["Not approved", "Não aprovada"],
   handed_over: ["A colleague's work was handed over to you", "O trabalho de um colega foi transferido para você"],
+  member_left: [
+    "Someone has left, and their work needs handing over",
+    "Alguém saiu, e o trabalho dessa pessoa precisa ser repassado",
+  ],
+  second_factor_cleared: [
+    "Your second factor was cleared. If you did not ask for that, tell an admin",
+    "Seu segundo fator foi removido. Se você não pediu isso, avise um admin",
+  ],
+  address_changed: [
+    "The e-mail address of your account was changed. If you did not ask for that, tell an admin",
+    "O e-mail da sua conta foi alterado. Se você não pediu isso, avise um admin",
+  ],
+  deputy_changed: [
+    "An admin changed your deputy or your days away",
+    "Um admin alterou seu substituto ou seus dias de ausência",
+  ],
   password_reset: [
     "A link to reset your password was made. If you did not ask for that, tell an admin",
     "Foi criado um link para redefinir sua senha. Se você não pediu isso, avise um admin",
   ],
 });
 
-const destination = ({ kind, task }: Notice) =>
-  task ? `/tasks/${task}` : kind === "handed_over" ? "/employees" : "/profile";
+const pages: Partial<Record<Notice["kind"], string>> = { handed_over: "/employees", member_left: "/admin/people" };
+
+const destination = ({ kind, task }: Notice) => (task ? `/tasks/${task}` : (pages[kind] ?? "/profile"));
 
 export function Notices() {
   const notices = usePages(["notice"], (after) =>

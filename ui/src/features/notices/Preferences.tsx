@@ -35,8 +35,8 @@ export function Preferences() {
     <Section
       title={t("Notices", "Avisos")}
       about={t(
-        "An e-mail holds only a link. You are always told when your password is reset.",
-        "Um e-mail traz apenas um link. Você sempre recebe um aviso quando sua senha é redefinida.",
+        "An e-mail holds only a link. You are always told when someone else changes how you sign in, or your deputy.",
+        "Um e-mail traz apenas um link. Você sempre recebe um aviso quando outra pessoa altera seu acesso ou seu substituto.",
       )}
     >
       {state === "off" && (

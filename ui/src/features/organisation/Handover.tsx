@@ -1,17 +1,46 @@
-import { Checkbox, List, Select, Text } from "@mantine/core";
+import { Alert, Button, Checkbox, Group, List, Select, Text } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useQuery } from "@tanstack/react-query";
-import { api, must, useChange, type Schemas } from "../../api/client";
-import { choices, useMembers, useNames } from "../../api/session";
+import { useState } from "react";
+import { api, everything, must, useChange, type Schemas } from "../../api/client";
+import { choices, useMembers, useNames, useWorkspaces } from "../../api/session";
 import { Loaded } from "../../components/Loaded";
 import { Dialog } from "../../components/Page";
 import { t } from "../../i18n";
 
 const passable = (held: Schemas["LeaversHoldings"]) =>
-  held.manages.length + held.approves.length > 0 || held.site_approver;
+  held.manages.length + held.approves.length + held.maintains.length + held.administers.length > 0 ||
+  held.site_approver;
+
+/** Those who have left, and on whom something still rests. */
+export function Leavers() {
+  const ids = useQuery({
+    queryKey: ["employee", "leavers"],
+    queryFn: () => everything((after) => must(api.GET("/api/leavers", { params: { query: { after } } }))),
+  }).data;
+  const leavers = useMembers().data?.filter(({ id }) => ids?.includes(id)) ?? [];
+  const [chosen, setChosen] = useState<Schemas["Colleague"]>();
+  return (
+    <>
+      {leavers.length > 0 && (
+        <Alert color="yellow" title={t("Left, with work to hand over", "Saíram, com trabalho a repassar")}>
+          <Group gap="xs">
+            {leavers.map((member) => (
+              <Button key={member.id} size="xs" variant="default" onClick={() => setChosen(member)}>
+                {member.name}
+              </Button>
+            ))}
+          </Group>
+        </Alert>
+      )}
+      {chosen && <Handover member={chosen} onClose={() => setChosen(undefined)} />}
+    </>
+  );
+}
 
 export function Handover({ member, onClose }: { member: Schemas["Colleague"]; onClose: () => void }) {
   const name = useNames();
+  const workspaces = useWorkspaces().data;
   const params = { path: { id: member.id } };
   const holdings = useQuery({
     queryKey: ["employee", "handover", member.id],
@@ -26,7 +55,8 @@ export function Handover({ member, onClose }: { member: Schemas["Colleague"]; on
     done: (left) => passable(left) || onClose(),
   });
   const nothing = holdings.data && !passable(holdings.data) && !holdings.data.private_employees;
-  const names = (ids: string[]) => ids.map((id) => name(id)).join(", ");
+  const names = (ids: string[]) =>
+    ids.map((id) => workspaces?.find((each) => each.id === id)?.name ?? name(id)).join(", ");
   return (
     <Dialog
       title={t(`Hand over from ${member.name}`, `Repassar de ${member.name}`)}
@@ -48,6 +78,12 @@ export function Handover({ member, onClose }: { member: Schemas["Colleague"]; on
                   {held.approves.length > 0 && (
                     <List.Item>{`${t("Approves for", "Aprova para")} ${names(held.approves)}`}</List.Item>
                   )}
+                  {held.maintains.length > 0 && (
+                    <List.Item>{`${t("Maintains the team", "Mantém a equipe")} ${names(held.maintains)}`}</List.Item>
+                  )}
+                  {held.administers.length > 0 && (
+                    <List.Item>{`${t("Is an admin of the workspace", "É admin do espaço")} ${names(held.administers)}`}</List.Item>
+                  )}
                   {held.site_approver && (
                     <List.Item>{t("Is one of the site's approvers", "É um dos aprovadores da instalação")}</List.Item>
                   )}
@@ -55,8 +91,8 @@ export function Handover({ member, onClose }: { member: Schemas["Colleague"]; on
                 <Select
                   label={t("Successor", "Sucessor")}
                   description={t(
-                    "To manage an employee, they must be in its team or have the right to change it.",
-                    "Para gerenciar um funcionário, precisa estar na equipe dele ou ter o direito de alterá-lo.",
+                    "They take what belongs to their own teams and workspaces, or what their role reaches. The rest stays listed here.",
+                    "Recebe o que é das próprias equipes e espaços, ou o que seu papel alcança. O resto continua listado aqui.",
                   )}
                   searchable
                   data={others}

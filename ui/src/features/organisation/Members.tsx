@@ -1,4 +1,17 @@
-import { Badge, Box, Button, Checkbox, Group, Menu, MultiSelect, Select, Stack, Text, TextInput } from "@mantine/core";
+import {
+  Badge,
+  Box,
+  Button,
+  Checkbox,
+  Group,
+  List,
+  Menu,
+  MultiSelect,
+  Select,
+  Stack,
+  Text,
+  TextInput,
+} from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useDisclosure } from "@mantine/hooks";
 import { useState } from "react";
@@ -12,13 +25,15 @@ import { plain, roleName } from "../../words";
 import { NewPassword } from "../account/Door";
 import { Invitations } from "../signin/Invitations";
 import { MemberActions } from "../signin/MemberActions";
-import { Handover } from "./Handover";
+import { useGrants } from "./grants";
+import { Handover, Leavers } from "./Handover";
 
 type Member = Schemas["Colleague"];
 
 const pageSize = 50;
 
 export function Members() {
+  const { can } = useSession();
   const [adding, dialog] = useDisclosure();
   const [sought, setSought] = useState("");
   const [shown, setShown] = useState(pageSize);
@@ -28,6 +43,7 @@ export function Members() {
   );
   return (
     <Stack gap="xs">
+      {can("configure") && <Leavers />}
       <Group justify="space-between">
         <TextInput
           size="xs"
@@ -65,11 +81,16 @@ function Row({ member }: { member: Member }) {
   const { id, name, email, role, custom_roles, active, origin } = member;
   const { can } = useSession();
   const roles = choices(useRoles().data);
+  const grants = useGrants();
+  const manageable =
+    grants.roles.some(({ value }) => value === role) &&
+    custom_roles.every((held) => grants.customRoles.some(({ value }) => value === held));
+  const [leaving, leave] = useDisclosure();
   const [handing, handover] = useDisclosure();
   const change = useChange(
     (body: Partial<Pick<Member, "role" | "custom_roles" | "active">>) =>
       must(api.PATCH("/api/members/{id}", { params: { path: { id } }, body })),
-    { saved: true },
+    { saved: true, done: leave.close },
   );
   return (
     <div className="row">
@@ -92,7 +113,8 @@ function Row({ member }: { member: Member }) {
           size="xs"
           w={140}
           aria-label={t(`Role of ${name}`, `Papel de ${name}`)}
-          data={roleName.options()}
+          disabled={!manageable}
+          data={manageable ? grants.roles : roleName.options()}
           value={role}
           onChange={(next) => change.mutate({ role: next ?? role })}
         />
@@ -102,25 +124,71 @@ function Row({ member }: { member: Member }) {
             w={180}
             aria-label={t(`Custom roles of ${name}`, `Papéis personalizados de ${name}`)}
             placeholder={custom_roles.length === 0 ? t("No custom role", "Sem papel extra") : undefined}
-            data={roles}
+            disabled={!manageable}
+            data={manageable ? grants.customRoles : roles}
             value={custom_roles}
             onChange={(next) => change.mutate({ custom_roles: next })}
           />
         )}
-        <Checkbox label={t("Active", "Ativo")} checked={active} onChange={() => change.mutate({ active: !active })} />
+        <Checkbox
+          label={t("Active", "Ativo")}
+          disabled={!manageable}
+          checked={active}
+          onChange={() => (active ? leave.open() : change.mutate({ active: true }))}
+        />
         <MemberActions member={member}>
           {can("configure") && (
             <Menu.Item onClick={handover.open}>{t("Hand over their work", "Repassar o trabalho")}</Menu.Item>
           )}
         </MemberActions>
       </Group>
+      {leaving && (
+        <Dialog
+          title={t(`Deactivate ${name}?`, `Desativar ${name}?`)}
+          submit={t("Deactivate", "Desativar")}
+          onClose={leave.close}
+          onSubmit={() => change.mutate({ active: false })}
+          busy={change.isPending}
+          beside={
+            <Button variant="default" onClick={leave.close}>
+              {t("Cancel", "Cancelar")}
+            </Button>
+          }
+        >
+          <Losses />
+        </Dialog>
+      )}
       {handing && <Handover member={member} onClose={handover.close} />}
     </div>
   );
 }
 
+const Losses = () => (
+  <>
+    <Text>
+      {t(
+        "They are signed out at once. Making them active again does not undo any of this:",
+        "A pessoa perde o acesso na hora. Reativá-la não desfaz nada disto:",
+      )}
+    </Text>
+    <List size="sm">
+      <List.Item>
+        {t("Their open tasks and chats stop.", "As tarefas e conversas em aberto são interrompidas.")}
+      </List.Item>
+      <List.Item>{t("Their API keys are deleted.", "As chaves de API são excluídas.")}</List.Item>
+      <List.Item>
+        {t(
+          "Invitations and reset links made by or for them stop working.",
+          "Convites e links de redefinição criados por ela ou para ela deixam de valer.",
+        )}
+      </List.Item>
+    </List>
+  </>
+);
+
 function MemberForm({ title, onClose }: { title: string; onClose: () => void }) {
   const form = useForm<Schemas["NewMember"]>({ initialValues: { name: "", email: "", password: "", role: "member" } });
+  const { roles } = useGrants();
   const add = useChange(() => must(api.POST("/api/members", { body: form.values })), { form, done: onClose });
   return (
     <Dialog title={title} onClose={onClose} onSubmit={form.onSubmit(() => add.mutate())} busy={add.isPending}>
@@ -133,7 +201,7 @@ function MemberForm({ title, onClose }: { title: string; onClose: () => void }) 
         {...form.getInputProps("email")}
       />
       <NewPassword label={t("First password", "Primeira senha")} {...form.getInputProps("password")} />
-      <Select label={t("Role", "Papel")} data={roleName.options()} {...form.getInputProps("role")} />
+      <Select label={t("Role", "Papel")} data={roles} {...form.getInputProps("role")} />
     </Dialog>
   );
 }

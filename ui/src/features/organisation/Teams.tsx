@@ -50,7 +50,8 @@ export function Teams() {
 }
 
 function Team({ team }: { team: Schemas["PeopleTeam"] }) {
-  const { can } = useSession();
+  const { me, can } = useSession();
+  const namesMaintainers = team.maintainers.includes(me.id) || (["see", "use", "change", "delete"] as const).every(can);
   const [editing, dialog] = useDisclosure();
   const everyone = useMembers().data?.map(({ id, name }) => ({ value: id, label: name }));
   const place = useChange(({ id, role }: { id: string; role?: (typeof placeName.codes)[number] }) => {
@@ -83,6 +84,7 @@ function Team({ team }: { team: Schemas["PeopleTeam"] }) {
             key={role}
             size="xs"
             label={placeName(role)}
+            disabled={role === "maintainer" && !namesMaintainers}
             searchable
             hidePickedOptions
             data={everyone}

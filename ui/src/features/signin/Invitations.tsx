@@ -9,6 +9,7 @@ import { Loaded, More, Rows } from "../../components/Loaded";
 import { Dialog, Section } from "../../components/Page";
 import { t } from "../../i18n";
 import { roleName } from "../../words";
+import { useGrants } from "../organisation/grants";
 import { Entry } from "./Entry";
 import { NewLink } from "./Once";
 
@@ -61,7 +62,7 @@ export function Invitations() {
 }
 
 function Invite({ onClose }: { onClose: () => void }) {
-  const roles = useRoles().data ?? [];
+  const { roles, customRoles } = useGrants();
   const teams = choices(useTeams().data);
   const [link, setLink] = useState<Schemas["SigninLink"]>();
   const form = useForm<Schemas["SigninInvitee"]>({
@@ -87,11 +88,11 @@ function Invite({ onClose }: { onClose: () => void }) {
         {...form.getInputProps("email")}
       />
       <TextInput label={t("Name", "Nome")} {...form.getInputProps("name")} />
-      <Select label={t("Role", "Papel")} data={roleName.options()} {...form.getInputProps("role")} />
-      {roles.length > 0 && (
+      <Select label={t("Role", "Papel")} data={roles} {...form.getInputProps("role")} />
+      {customRoles.length > 0 && (
         <MultiSelect
           label={t("Custom roles", "Papéis personalizados")}
-          data={choices(roles)}
+          data={customRoles}
           {...form.getInputProps("custom_roles")}
         />
       )}

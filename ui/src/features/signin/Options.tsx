@@ -3,6 +3,7 @@ import { useForm } from "@mantine/form";
 import { useDisclosure } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { api, ifMatch, must, useChange, type Schemas } from "../../api/client";
+import { useSession } from "../../api/session";
 import { Add, Delete } from "../../components/Buttons";
 import { Loaded, Rows } from "../../components/Loaded";
 import { Dialog, Form, Page, Section } from "../../components/Page";
@@ -76,15 +77,16 @@ function Providers({ options: { providers } }: Saved) {
   const remove = useChange((name: string) =>
     must(api.DELETE("/api/signin/providers/{name}", { params: { path: { name } } })),
   );
+  const owner = useSession().me.role === "owner";
   const oidc = providers.find(({ kind }) => kind === "oidc");
   return (
     <Section
       title={t("Company sign-in", "Entrada pela empresa")}
       about={t(
-        "An OpenID Connect provider lets in the members whose e-mail address it has verified.",
-        "Um provedor OpenID Connect deixa entrar os membros cujo e-mail ele verificou.",
+        "An OpenID Connect provider lets in the members whose e-mail address it has verified. Only an owner connects or changes one.",
+        "Um provedor OpenID Connect deixa entrar os membros cujo e-mail ele verificou. Só um proprietário conecta ou altera um.",
       )}
-      actions={!oidc && <Add onClick={dialog.open}>{t("Connect a provider", "Conectar um provedor")}</Add>}
+      actions={owner && !oidc && <Add onClick={dialog.open}>{t("Connect a provider", "Conectar um provedor")}</Add>}
     >
       <Rows
         empty={t(
@@ -92,16 +94,9 @@ function Providers({ options: { providers } }: Saved) {
           "Nenhum ainda. Registre o Deskhand no seu provedor e conecte-o aqui.",
         )}
       >
-        {providers.map(({ kind, name, issuer, owners }) => (
-          <Entry
-            key={kind}
-            title={name}
-            facts={[
-              issuer || t("Set up in the dashboard", "Configurado no painel"),
-              !owners && t("not for owners, until one saves it", "não vale para proprietários até um deles salvá-lo"),
-            ]}
-          >
-            {kind === "oidc" && (
+        {providers.map(({ kind, name, issuer }) => (
+          <Entry key={kind} title={name} facts={[issuer || t("Set up in the dashboard", "Configurado no painel")]}>
+            {owner && kind === "oidc" && (
               <Button variant="subtle" onClick={dialog.open}>
                 {t("Edit", "Editar")}
               </Button>

@@ -12,7 +12,7 @@ const attempt = (call: Promise<Outcome>, wrong: string) =>
   call.catch(({ status, message, response }: ClientResponseError) => {
     if ("ticket" in response) return response as Outcome;
     if (status === 0) throw new Error(t("Deskhand cannot be reached.", "Não foi possível falar com o Deskhand."));
-    if (message.includes("collection requirements"))
+    if (message.includes("is deactivated"))
       throw new Error(t("This account is deactivated.", "Esta conta está desativada."));
     throw new Error(status === 400 ? wrong : message);
   });
