@@ -11,7 +11,7 @@ CREATE TABLE notice_preferences (member TEXT PRIMARY KEY, preferences TEXT NOT N
 
 -- The notices that may still be mailed. due is when one is next looked at, and problem is why its last try failed.
 CREATE TABLE notice_mail (
-	notice INTEGER PRIMARY KEY REFERENCES notices ON DELETE CASCADE, member TEXT NOT NULL, address TEXT NOT NULL,
+	notice INTEGER PRIMARY KEY REFERENCES notices ON DELETE CASCADE, member TEXT NOT NULL, address TEXT NOT NULL DEFAULT '',
 	due INTEGER NOT NULL DEFAULT 0, tries INTEGER NOT NULL DEFAULT 0, problem TEXT NOT NULL DEFAULT ''
 ) STRICT;
 CREATE INDEX notice_mail_due ON notice_mail (due);

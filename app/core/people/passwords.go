@@ -10,7 +10,7 @@ import (
 )
 
 // noPassword is the cost and the salt of a bcrypt hash that stands for none. It is as slow to check as a real one.
-const noPassword = "$2a$10$NoPasswordNoPasswordNO" //nolint:gosec // no password has it
+const noPassword = "$2a$10$NoPasswordNoPasswordNO"
 
 // withPassword is the condition on users for those who have one.
 const withPassword = `instr(password, '` + noPassword + `') != 1`

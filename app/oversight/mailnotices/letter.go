@@ -28,7 +28,7 @@ var (
 		{notify.PasswordReset, phrase{"A link to reset your password was made. If you did not ask for that, tell an admin", "Foi criado um link para redefinir sua senha. Se você não pediu isso, avise um admin"}},
 		{notify.FactorCleared, phrase{"Your second factor was cleared. If you did not ask for that, tell an admin", "Seu segundo fator foi removido. Se você não pediu isso, avise um admin"}},
 		{notify.AddressChanged, phrase{"The e-mail address of your account was changed. If you did not ask for that, tell an admin", "O e-mail da sua conta foi alterado. Se você não pediu isso, avise um admin"}},
-		{notify.DeputyChanged, phrase{"An admin changed your deputy or your days away", "Um admin alterou seu substituto ou seus dias de ausência"}},
+		{notify.DeputyChanged, phrase{"An admin changed your deputy or your days away", "Um admin alterou quem substitui você ou seus dias de ausência"}},
 		{notify.Escalated, phrase{"A decision was escalated to you", "Uma decisão foi escalada para você"}},
 		{notify.Asked, phrase{"Your decision is needed", "Sua decisão é necessária"}},
 		{notify.Reminder, phrase{"A decision is still waiting for you", "Uma decisão ainda espera por você"}},

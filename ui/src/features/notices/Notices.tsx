@@ -36,7 +36,7 @@ const noticeText = words<Notice["kind"]>({
   ],
   deputy_changed: [
     "An admin changed your deputy or your days away",
-    "Um admin alterou seu substituto ou seus dias de ausência",
+    "Um admin alterou quem substitui você ou seus dias de ausência",
   ],
   password_reset: [
     "A link to reset your password was made. If you did not ask for that, tell an admin",

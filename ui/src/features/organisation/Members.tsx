@@ -113,7 +113,7 @@ function Row({ member }: { member: Member }) {
           size="xs"
           w={140}
           aria-label={t(`Role of ${name}`, `Papel de ${name}`)}
-          disabled={!manageable}
+          readOnly={!manageable}
           data={manageable ? grants.roles : roleName.options()}
           value={role}
           onChange={(next) => change.mutate({ role: next ?? role })}
@@ -124,7 +124,7 @@ function Row({ member }: { member: Member }) {
             w={180}
             aria-label={t(`Custom roles of ${name}`, `Papéis personalizados de ${name}`)}
             placeholder={custom_roles.length === 0 ? t("No custom role", "Sem papel extra") : undefined}
-            disabled={!manageable}
+            readOnly={!manageable}
             data={manageable ? grants.customRoles : roles}
             value={custom_roles}
             onChange={(next) => change.mutate({ custom_roles: next })}
@@ -172,9 +172,7 @@ const Losses = () => (
       )}
     </Text>
     <List size="sm">
-      <List.Item>
-        {t("Their open tasks and chats stop.", "As tarefas e conversas em aberto são interrompidas.")}
-      </List.Item>
+      <List.Item>{t("Their open tasks stop.", "As tarefas em aberto são interrompidas.")}</List.Item>
       <List.Item>{t("Their API keys are deleted.", "As chaves de API são excluídas.")}</List.Item>
       <List.Item>
         {t(

@@ -84,7 +84,7 @@ function Team({ team }: { team: Schemas["PeopleTeam"] }) {
             key={role}
             size="xs"
             label={placeName(role)}
-            disabled={role === "maintainer" && !namesMaintainers}
+            readOnly={role === "maintainer" && !namesMaintainers}
             searchable
             hidePickedOptions
             data={everyone}
