@@ -63,7 +63,7 @@ func TestMailAndPreferencesInTheBrowser(t *testing.T) {
 	p.press("Light or dark")
 	s.Must(put, "/api/site", Object{"language": "pt-BR"})
 	p.do("narrow", chromedp.EmulateViewport(390, 800))
-	for _, screen := range [][3]string{{"/admin/mail", "Remetente", "mail"}, {"/profile", "Hora do resumo", "notice-preferences"}, {"/inbox", "Sua senha", "notices"}} {
+	for _, screen := range [][3]string{{"/admin/mail", "Remetente", "mail"}, {"/profile", "Hora do resumo", "notice-preferences"}, {"/inbox", "redefinir sua senha", "notices"}} {
 		p.open(screen[0])
 		p.see(screen[1])
 		p.inspect(screen[2] + "-pt-dark-phone")

@@ -120,7 +120,7 @@ func TestBrowserInvitationResetSecondFactorAndKeys(t *testing.T) {
 func TestBrowserCompanySignInAndTheDashboard(t *testing.T) {
 	s := Start(t)
 	provider := newIdentityProvider(t, s)
-	p, admin := browse(t, s.URL, provider.URL), s.Add("kim", "admin")
+	p, kim := browse(t, s.URL, provider.URL), s.Add("kim", "owner")
 	p.signIn("kim@example.com")
 	p.admin("Sign-in")
 	p.press("Connect a provider")
@@ -132,7 +132,7 @@ func TestBrowserCompanySignInAndTheDashboard(t *testing.T) {
 	p.inspect("signin-provider")
 	p.press("Save")
 	p.told("Saved.")
-	p.see(provider.URL + " · not for owners")
+	p.see(provider.URL)
 	p.inspect("signin-options")
 
 	s.SignIn("_superusers", OwnerEmail).Must(patch, "/api/settings", Object{"meta": Object{"hideControls": false}})
@@ -156,12 +156,12 @@ func TestBrowserCompanySignInAndTheDashboard(t *testing.T) {
 	p.open("/signin/callback?state=another&code=" + provider.authorise("kim@example.com")["code"].(string))
 	p.see("This sign-in did not start here")
 	visit("stranger@example.com")
-	p.see("No active member has the address stranger@example.com")
+	p.see("No member has the address stranger@example.com")
 	p.inspect("signin-company")
 	p.open("/profile")
 	visit("kim@example.com")
 	p.see("Your profile")
-	assert.Equal(t, admin.ID, s.Get("/api/audit").Get("items.0.actor").Str)
+	assert.Equal(t, kim.ID, s.Get("/api/audit").Get("items.0.actor").Str)
 
 	p.press("Sign out")
 	p.press("I am an owner, with a password")
