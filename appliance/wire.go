@@ -104,7 +104,9 @@ func (s *Site) wireCommon() (c *common, err error) {
 		return e.Next()
 	})
 
-	s.signIns, err = signin.Register(signin.Services{Base: base, Directory: directory, Egress: guard, Vault: secrets, Notices: c.notices, API: s.API, Now: now})
+	s.signIns, err = signin.Register(signin.Services{
+		Base: base, Checker: c.checker, Site: settings, Egress: guard, Vault: secrets, Notices: c.notices, API: s.API, Now: now,
+	})
 	mail, mailErr := mailnotices.Register(mailnotices.Services{
 		Notices: c.notices, Access: c.checker, Tasks: c.tasks, Site: settings, Egress: guard, Vault: secrets, Timers: s.Timers, API: s.API, Now: now,
 	})
