@@ -1,11 +1,13 @@
 import { notifications } from "@mantine/notifications";
 import { QueryClient, useInfiniteQuery, useMutation } from "@tanstack/react-query";
-import createClient from "openapi-fetch";
+import createClient, { type Middleware } from "openapi-fetch";
 import PocketBase from "pocketbase";
 import { t } from "../i18n";
+import type { components as hubComponents, paths as hubPaths } from "./hub.gen";
 import type { components, paths } from "./schema.gen";
 
 export type Schemas = components["schemas"];
+export type HubSchemas = hubComponents["schemas"];
 
 export const pocketbase = new PocketBase("/");
 
@@ -21,15 +23,22 @@ export class Refusal extends Error {
   }
 }
 
-export const api = createClient<paths>();
-api.use({
+const signedIn: Middleware = {
   onRequest: ({ request }) => request.headers.set("Authorization", `Bearer ${pocketbase.authStore.token}`),
   onResponse({ request, response }) {
     // The refusal may be of a token that was replaced while the request was under way.
     const current = request.headers.get("Authorization") === `Bearer ${pocketbase.authStore.token}`;
     if (response.status === 401 && current) pocketbase.authStore.clear();
   },
-});
+};
+
+/** A site's routes. A hub has those that look after people too. */
+export const api = createClient<paths>();
+api.use(signedIn);
+
+/** A hub's routes. */
+export const hub = createClient<hubPaths>();
+hub.use(signedIn);
 
 /** Gives a call's answer, or throws its refusal. */
 export async function must<T>(call: Promise<{ data?: T; error?: Schemas["Problem"]; response: Response }>): Promise<T> {

@@ -3,7 +3,7 @@ import { createContext, use } from "react";
 import { t } from "../i18n";
 import { api, everything, must, type Schemas } from "./client";
 
-export const Session = createContext<{ me: Schemas["Me"]; site: Schemas["Site"] } | null>(null);
+export const Session = createContext<{ me: Schemas["Me"]; site: Schemas["Site"]; atHub: boolean } | null>(null);
 
 export function useSession() {
   const session = use(Session)!;
@@ -41,6 +41,7 @@ export const statusEvery = (employees: Schemas["Profile"][] = []) =>
 export const useEmployees = () =>
   useQuery({
     queryKey: ["employee"],
+    enabled: !useSession().atHub,
     queryFn: () => everything((after) => must(api.GET("/api/employees", { params: { query: { after } } }))),
     refetchInterval: ({ state }) => statusEvery(state.data),
   });

@@ -5,16 +5,16 @@ import { NavLink as Link, useMatch } from "react-router";
 import { useSession, useTeams, useWorkspaces } from "../api/session";
 import { t } from "../i18n";
 
-/** The admin pages that the member can use. They stay folded away until they are wanted. */
-export function AdminMenu({ onPick }: { onPick: () => void }) {
-  const { me, can } = useSession();
+/** The admin pages among paths that the member can use. They stay folded away until they are wanted. */
+export function AdminMenu({ paths, onPick }: { paths: string[]; onPick: () => void }) {
+  const { me, can, atHub } = useSession();
   const maintains = useTeams().data?.some(({ maintainers }) => maintainers.includes(me.id));
   const runs = useWorkspaces().data?.some(({ admins }) => admins.includes(me.id));
   const inside = !!useMatch("/admin/*");
   const [opened, setOpened] = useState<boolean>();
   const configures = can("configure");
   const pages = Object.entries({
-    people: (can("manage_people") || maintains) && t("People", "Pessoas"),
+    people: (can("manage_people") || (maintains && !atHub)) && t("People", "Pessoas"),
     workspaces: (configures || runs) && t("Workspaces", "Espaços"),
     signin: configures && t("Sign-in", "Entrada"),
     directory: configures && t("Directory", "Diretório"),
@@ -22,11 +22,12 @@ export function AdminMenu({ onPick }: { onPick: () => void }) {
     tools: configures && t("Tools", "Ferramentas"),
     deliverables: configures && t("Deliverables", "Entregas"),
     floor: configures && t("Company floor", "Piso da empresa"),
+    connections: configures && t("Connections", "Conexões"),
     mail: configures && t("Mail", "E-mail"),
     site: configures && t("Site", "Instalação"),
     audit: can("audit") && t("Audit", "Auditoria"),
     dashboard: configures && t("Dashboard", "Painel"),
-  }).filter(([, label]) => label);
+  }).filter(([page, label]) => label && paths.includes(`admin/${page}`));
   return (
     pages.length > 0 && (
       <NavLink

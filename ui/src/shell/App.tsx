@@ -5,6 +5,8 @@ import { api, must, pocketbase, queries } from "../api/client";
 import { Session } from "../api/session";
 import { Loaded } from "../components/Loaded";
 import { setLanguage } from "../i18n";
+import { hubPages } from "./hubPages";
+import { HubShell } from "./HubShell";
 import { Shell } from "./Shell";
 
 const Setup = lazy(() => import("../features/account/Setup"));
@@ -64,25 +66,31 @@ function Outside() {
 function Inside() {
   const me = useQuery({ queryKey: ["member", "me"], queryFn: () => must(api.GET("/api/me")) });
   const settings = useQuery({ queryKey: ["site"], queryFn: () => must(api.GET("/api/site")) });
+  const server = useQuery({ queryKey: ["server"], queryFn: () => must(api.GET("/api/setup")), staleTime: "static" });
   useEffect(() => {
     pocketbase
       .collection("users")
       .authRefresh()
       .catch(() => {}); // a token that is no longer good is refused by the API as well
   }, []);
-  if (!me.data || !settings.data)
-    return <Loaded query={me.data ? { ...settings, data: undefined } : me}>{() => null}</Loaded>;
+  if (!me.data || !settings.data || !server.data) {
+    const missing = [me, settings].find(({ data }) => !data) ?? server;
+    return <Loaded query={{ ...missing, data: undefined }}>{() => null}</Loaded>;
+  }
 
   const language = me.data.language || settings.data.language || "en";
   setLanguage(language);
+  const atHub = server.data.hub;
+  const served = atHub ? hubPages : pages;
+  const paths = served.map(([path]) => path);
   return (
-    <Session key={language} value={{ me: me.data, site: settings.data }}>
+    <Session key={language} value={{ me: me.data, site: settings.data, atHub }}>
       <Routes>
-        <Route element={<Shell />}>
-          {pages.map(([path, Page]) => (
+        <Route element={atHub ? <HubShell paths={paths} /> : <Shell paths={paths} />}>
+          {served.map(([path, Page]) => (
             <Route key={path} path={path} element={<Page />} />
           ))}
-          <Route path="*" element={<Navigate to="/inbox" replace />} />
+          <Route path="*" element={<Navigate to={atHub ? "/fleet" : "/inbox"} replace />} />
         </Route>
       </Routes>
     </Session>

@@ -6,6 +6,15 @@ import { useSession } from "../api/session";
 import { t } from "../i18n";
 import { toolName } from "../words";
 
+export const LostConnection = () => (
+  <Alert color="yellow" mb="md" py="xs">
+    {t(
+      "The connection is lost. This page will catch up by itself.",
+      "A conexão caiu. Esta página vai se atualizar sozinha.",
+    )}
+  </Alert>
+);
+
 /** Says, on every page, the one thing that keeps employees from working. */
 export function Banners({ connected }: { connected: boolean }) {
   const { site, can } = useSession();
@@ -25,14 +34,7 @@ export function Banners({ connected }: { connected: boolean }) {
       )}
     </Alert>
   );
-  if (!connected)
-    return banner(
-      "yellow",
-      t(
-        "The connection is lost. This page will catch up by itself.",
-        "A conexão caiu. Esta página vai se atualizar sozinha.",
-      ),
-    );
+  if (!connected) return <LostConnection />;
   if (site.stopped)
     return banner(
       "red",
