@@ -9,9 +9,14 @@ import (
 	. "deskhand/appliance/harness"
 )
 
-// rows has one for each route that is served. A feature adds its own.
+// rows has one for each route that a site serves. A feature adds its own.
 func (c *company) rows() []row {
-	return slices.Concat(c.workRows(), c.employeeRows(), c.peopleRows(), c.signInRows(), c.directoryRows(), c.adminRows(), c.pocketBaseRows())
+	return slices.Concat(c.workRows(), c.employeeRows(), c.commonRows(), c.workAdminRows(), c.syncRows())
+}
+
+// commonRows are for the routes that a site and a hub both serve.
+func (c *company) commonRows() []row {
+	return slices.Concat(noticeRows(), c.peopleRows(), c.signInRows(), c.directoryRows(), c.adminRows(), c.pocketBaseRows())
 }
 
 // made returns an at for a thing that the owner puts there anew, for a caller to delete.
@@ -56,12 +61,6 @@ func (c *company) workRows() []row {
 		{route: "GET /api/tasks/{id}/workspace/file", may: seers, at: task + "?path=note.txt"},
 		{route: "GET /api/decisions", may: members},
 		{route: "GET /api/decisions/{id}", may: seers, at: decision},
-		{route: "GET /api/notices", may: members},
-		{route: "GET /api/events", may: members},
-		{route: "POST /api/notices/read", may: members, body: Object{"through": "1"}},
-		{route: "POST /api/notices/{id}/read", may: members, at: "1"},
-		{route: "GET /api/me/notices", may: members},
-		{route: "PUT /api/me/notices", may: members, body: Object{"digest_hour": 7}},
 		{route: "POST /api/decisions/{id}", may: nobody, at: decision, body: Object{"choice": "reject"}},
 		{route: "POST /api/decisions", may: members, body: Object{"items": []Object{{"id": c.hidden["/api/decisions/{id}"][0], "choice": "reject"}}}},
 		{route: "POST /api/decisions/{id}/ask-again", may: workers, at: decision, status: 409},
@@ -102,6 +101,42 @@ func (c *company) employeeRows() []row {
 	}
 }
 
+func (c *company) workAdminRows() []row {
+	model, tool := Object{"urls": []string{c.Model.URL}, "model": "scripted"}, Object{"url": c.System.URL, "action_type": "read"}
+	return []row{
+		{route: "GET /api/members/{id}/handover", may: admins, at: c.author.ID},
+		{route: "POST /api/members/{id}/handover", may: admins, at: c.Add("leaver", "member").ID, body: Object{"to": c.ID}},
+		{route: "GET /api/status", may: members},
+		{route: "GET /api/sandbox", may: members},
+		{route: "GET /api/floor", may: members},
+		{route: "PUT /api/floor", may: admins, body: Object{}},
+		{route: "GET /api/brand", may: members},
+		{route: "PUT /api/brand", may: admins, body: Object{}},
+		{route: "GET /api/tools", may: admins},
+		{route: "GET /api/models", may: admins},
+		{route: "GET /api/models/{name}", may: admins, at: "default"},
+		{route: "GET /api/models/{name}/status", may: admins, at: "default"},
+		{route: "PUT /api/models/{name}", may: admins, at: "default", body: Object{}},
+		{route: "DELETE /api/models/{name}", may: admins, at: c.made("/api/models/", model)},
+		{route: "GET /api/http-tools", may: admins},
+		{route: "GET /api/http-tools/{name}", may: admins, at: "pay"},
+		{route: "PUT /api/http-tools/{name}", may: admins, at: "pay", body: Object{}},
+		{route: "DELETE /api/http-tools/{name}", may: admins, at: c.made("/api/http-tools/", tool)},
+		{route: "GET /api/collections/{collection}/records", may: "dashboard", at: "employees"},
+	}
+}
+
+func noticeRows() []row {
+	return []row{
+		{route: "GET /api/notices", may: members},
+		{route: "GET /api/events", may: members},
+		{route: "POST /api/notices/read", may: members, body: Object{"through": "1"}},
+		{route: "POST /api/notices/{id}/read", may: members, at: "1"},
+		{route: "GET /api/me/notices", may: members},
+		{route: "PUT /api/me/notices", may: members, body: Object{"digest_hour": 7}},
+	}
+}
+
 func (c *company) peopleRows() []row {
 	other := c.Add("other", "member").ID
 	named := func(*Client) Object { return Object{"name": c.fresh()} }
@@ -115,8 +150,6 @@ func (c *company) peopleRows() []row {
 		{route: "POST /api/members", may: peopleAdmins, body: newcomer},
 		{route: "PATCH /api/members/{id}", may: peopleAdmins, at: other, body: named},
 		{route: "PATCH /api/members/{id}", may: "owner", at: c.ID, body: named},
-		{route: "GET /api/members/{id}/handover", may: admins, at: c.author.ID},
-		{route: "POST /api/members/{id}/handover", may: admins, at: other, body: Object{"to": c.ID}},
 		{route: "GET /api/teams", may: members},
 		{route: "POST /api/teams", may: peopleAdmins, body: named},
 		{route: "PATCH /api/teams/{slug}", may: peopleAdmins, at: "sales", body: named},
@@ -209,37 +242,20 @@ func (c *company) directoryRows() []row {
 }
 
 func (c *company) adminRows() []row {
-	model, tool := Object{"urls": []string{c.Model.URL}, "model": "scripted"}, Object{"url": c.System.URL, "action_type": "read"}
 	return []row{
 		{route: "GET /{path...}", may: anyone, at: "inbox"},
 		{route: "GET /api/openapi.json", may: anyone},
 		{route: "GET /api/openapi.yaml", may: anyone},
 		{route: "GET /api/openapi-3.0.json", may: anyone},
 		{route: "GET /api/openapi-3.0.yaml", may: anyone},
-		{route: "GET /api/status", may: members},
-		{route: "GET /api/sandbox", may: members},
 		{route: "GET /api/site", may: members},
 		{route: "PUT /api/site", may: admins, body: Object{}},
-		{route: "GET /api/floor", may: members},
-		{route: "PUT /api/floor", may: admins, body: Object{}},
-		{route: "GET /api/brand", may: members},
-		{route: "PUT /api/brand", may: admins, body: Object{}},
 		{route: "GET /api/mail", may: admins},
 		{route: "PUT /api/mail", may: admins, body: Object{}},
 		{route: "GET /api/mail/status", may: members},
 		{route: "POST /api/mail/test", may: admins, status: 409},
 		{route: "GET /api/egress", may: admins},
 		{route: "PUT /api/egress", may: admins, body: Object{}},
-		{route: "GET /api/tools", may: admins},
-		{route: "GET /api/models", may: admins},
-		{route: "GET /api/models/{name}", may: admins, at: "default"},
-		{route: "GET /api/models/{name}/status", may: admins, at: "default"},
-		{route: "PUT /api/models/{name}", may: admins, at: "default", body: Object{}},
-		{route: "DELETE /api/models/{name}", may: admins, at: c.made("/api/models/", model)},
-		{route: "GET /api/http-tools", may: admins},
-		{route: "GET /api/http-tools/{name}", may: admins, at: "pay"},
-		{route: "PUT /api/http-tools/{name}", may: admins, at: "pay", body: Object{}},
-		{route: "DELETE /api/http-tools/{name}", may: admins, at: c.made("/api/http-tools/", tool)},
 		{route: "GET /api/secrets", may: admins},
 		{route: "PUT /api/secrets/{name}", may: admins, at: "erp", body: Object{"value": "planted-secret"}},
 		{route: "DELETE /api/secrets/{name}", may: admins, at: c.made("/api/secrets/", Object{"value": "planted-secret"})},
@@ -269,7 +285,7 @@ func (c *company) pocketBaseRows() []row {
 		{route: "PATCH /api/collections/{collection}", may: nobody, at: "teams", body: Object{"listRule": ""}},
 		{route: "GET /api/collections/meta/scaffolds", may: dashboard},
 		{route: "GET /api/collections/meta/oauth2-providers", may: dashboard},
-		{route: "GET /api/collections/{collection}/records", may: dashboard, at: "employees"},
+		{route: "GET /api/collections/{collection}/records", may: dashboard, at: "teams"},
 		{route: "GET /api/collections/{collection}/records/{id}", may: dashboard, at: "users " + c.ID},
 		{route: "POST /api/collections/{collection}/records", may: dashboard, at: "teams", body: slug},
 		{route: "POST /api/collections/{collection}/records", may: nobody, at: "_superusers", body: Object{"email": "x@example.com", "password": Password, "passwordConfirm": Password}},

@@ -17,7 +17,7 @@ import (
 	. "deskhand/appliance/harness"
 )
 
-// Every route is called by everyone. The rows are in routes_table_test.go.
+// Every route is called by everyone. The rows are in routes_table_test.go, and a hub's in routes_hub_test.go.
 
 // The callers, and groups of them. dashboard is the admin's superuser token, and key is the admin's API key.
 const (
@@ -52,7 +52,7 @@ type row struct {
 	status int
 }
 
-// company is a site with one of each kind of caller, and with planted texts.
+// company is a site or a hub with one of each kind of caller, and with planted texts.
 type company struct {
 	*Site
 	callers map[string]*Client
@@ -67,12 +67,18 @@ type company struct {
 func number(task string) string { return strings.TrimPrefix(task, "/api/tasks/") }
 
 func newCompany(t *testing.T) *company {
-	c := &company{Site: Start(t)}
+	c := withCallers(t, Start(t))
 	c.driver = Drive(c.Model)
-	c.Must(post, "/api/teams", Object{"slug": "sales"})
-	c.Must(put, "/api/secrets/erp", Object{"value": "planted-secret"})
 	c.Tool("pay", "write_internal")
 	c.Tool("salaries", "read", Object{"teams": []string{"finance"}})
+	return c
+}
+
+// withCallers takes a site or a hub that has the team finance.
+func withCallers(t *testing.T, s *Site) *company {
+	c := &company{Site: s}
+	c.Must(post, "/api/teams", Object{"slug": "sales"})
+	c.Must(put, "/api/secrets/erp", Object{"value": "planted-secret"})
 	c.callers = map[string]*Client{
 		"stranger": {T: t, URL: c.URL}, "owner": c.Client, "admin": c.Add("admin", "admin"), "operator": c.Add("operator", "operator"),
 		"auditor": c.Add("auditor", "auditor"), "people": c.Add("people", "people_admin"), "chief": c.Add("chief", "member"),
@@ -198,6 +204,32 @@ func served(group reflect.Value, prefix string) (routes []string) {
 	return routes
 }
 
+// tryAll fails for a route that has no row, and for a row that has no route.
+func (c *company) tryAll(table []row) {
+	t := c.T
+	routes := served(reflect.ValueOf(c.Router.RouterGroup).Elem(), "")
+	c.Get("/api/openapi.json").Get("paths").ForEach(func(path, operations gjson.Result) bool {
+		for method := range operations.Map() {
+			assert.Contains(t, routes, strings.ToUpper(method)+" "+path.Str)
+		}
+		return true
+	})
+	for _, route := range routes {
+		// The bare "/" is the router's answer for a route that does not exist.
+		assert.True(t, route == "/" || slices.ContainsFunc(table, func(r row) bool { return r.route == route }), "%s has no row", route)
+	}
+	for _, r := range table {
+		require.Contains(t, routes, r.route)
+		c.try(r)
+	}
+	for _, collection := range Strings(c.callers["dashboard"].Get("/api/collections").Get("items.#.name")) {
+		for name := range c.callers {
+			response := c.call(name, get, "/api/collections/"+collection+"/records?perPage=1000", nil)
+			assert.True(t, name == "dashboard" || len(response.Get("items").Array()) == 0, "%s listed %s", name, collection)
+		}
+	}
+}
+
 func TestEveryRouteAnswersOnlyThoseItIsFor(t *testing.T) {
 	t.Parallel()
 	c := newCompany(t)
@@ -220,28 +252,7 @@ func TestEveryRouteAnswersOnlyThoseItIsFor(t *testing.T) {
 		}
 	}
 
-	table := c.rows()
-	routes := served(reflect.ValueOf(c.Router.RouterGroup).Elem(), "")
-	c.Get("/api/openapi.json").Get("paths").ForEach(func(path, operations gjson.Result) bool {
-		for method := range operations.Map() {
-			assert.Contains(t, routes, strings.ToUpper(method)+" "+path.Str)
-		}
-		return true
-	})
-	for _, route := range routes {
-		// The bare "/" is the router's answer for a route that does not exist.
-		assert.True(t, route == "/" || slices.ContainsFunc(table, func(r row) bool { return r.route == route }), "%s has no row", route)
-	}
-	for _, r := range table {
-		require.Contains(t, routes, r.route)
-		c.try(r)
-	}
-	for _, collection := range Strings(c.callers["dashboard"].Get("/api/collections").Get("items.#.name")) {
-		for name := range c.callers {
-			response := c.call(name, get, "/api/collections/"+collection+"/records?perPage=1000", nil)
-			assert.True(t, name == "dashboard" || len(response.Get("items").Array()) == 0, "%s listed %s", name, collection)
-		}
-	}
+	c.tryAll(c.rows())
 	mine := c.author.Get("/api/employees").Body + c.author.Get("/api/decisions?limit=1000").Body + c.author.Get(c.task).Body
 	for _, plant := range []string{planted, "planted-team-text", "planted-restricted"} {
 		assert.Contains(t, mine, plant, "it was there to be found")
