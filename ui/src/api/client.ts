@@ -67,8 +67,13 @@ export async function everything<T>(page: (after?: string) => Promise<Page<T>>):
 }
 
 /** A list that grows a page at a time. */
-export function usePages<P extends Page<unknown>>(queryKey: unknown[], page: (after?: string) => Promise<P>) {
+export function usePages<P extends Page<unknown>>(
+  queryKey: unknown[],
+  page: (after?: string) => Promise<P>,
+  options?: { refetchInterval?: number; staleTime?: number; enabled?: boolean },
+) {
   return useInfiniteQuery({
+    ...options,
     queryKey,
     queryFn: ({ pageParam }) => page(pageParam),
     initialPageParam: undefined as string | undefined,

@@ -79,12 +79,14 @@ export function useFormats() {
     const wellFormed = new RegExp(`^-?(\\d+|[1-9]\\d{0,2}([${group}]\\d{3})+)([${point}]\\d+)?$`).test(text);
     return wellFormed && plain.replace(/\D/g, "").length <= 15 ? Number(plain) : undefined; // a float holds 15 digits exactly
   };
+  const date = (day: string) => {
+    const [year = "", month = "", ofMonth = ""] = day.split("-");
+    return (site.date_format ?? "YYYY-MM-DD").replace("YYYY", year).replace("MM", month).replace("DD", ofMonth);
+  };
   const time = (moment: string, seconds = false) => {
     // Swedish happens to write the ISO order.
     const [day = "", clock = ""] = new Date(moment).toLocaleString("sv", { timeZone: site.timezone }).split(" ");
-    const [year = "", month = "", date = ""] = day.split("-");
-    const written = (site.date_format ?? "YYYY-MM-DD").replace("YYYY", year).replace("MM", month).replace("DD", date);
-    return `${written} ${seconds ? clock : clock.slice(0, 5)}`;
+    return `${date(day)} ${seconds ? clock : clock.slice(0, 5)}`;
   };
-  return { number, readNumber, time, money: (exact = "0") => `${site.currency} ${number(exact)}` };
+  return { number, readNumber, date, time, money: (exact = "0") => `${site.currency} ${number(exact)}` };
 }

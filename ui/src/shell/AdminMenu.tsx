@@ -25,6 +25,7 @@ export function AdminMenu({ paths, onPick }: { paths: string[]; onPick: () => vo
     connections: configures && t("Connections", "Conexões"),
     mail: configures && t("Mail", "E-mail"),
     site: configures && t("Site", "Instalação"),
+    hub: can("audit") && t("Hub", "Hub"),
     audit: can("audit") && t("Audit", "Auditoria"),
     dashboard: configures && t("Dashboard", "Painel"),
   }).filter(([page, label]) => label && paths.includes(`admin/${page}`));

@@ -30,6 +30,7 @@ const pages = Object.entries({
   "admin/signin": lazy(() => import("../features/signin/Options")),
   "admin/dashboard": lazy(() => import("../features/signin/Dashboard")),
   "admin/directory": lazy(() => import("../features/directory/Directory")),
+  "admin/hub": lazy(() => import("../features/sync/Hub")),
   "admin/site": lazy(() => import("../features/admin/Site")),
   "admin/audit": lazy(() => import("../features/admin/Audit")),
 });
@@ -60,7 +61,7 @@ function Outside() {
       return state;
     },
   });
-  return <Loaded query={setup}>{({ needed }) => (needed ? <Setup /> : <SignIn />)}</Loaded>;
+  return <Loaded query={setup}>{({ needed, hub }) => (needed ? <Setup atHub={hub} /> : <SignIn />)}</Loaded>;
 }
 
 function Inside() {

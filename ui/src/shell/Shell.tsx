@@ -3,6 +3,7 @@ import { useMatch } from "react-router";
 import { Draft, useLive } from "../api/live";
 import { RecentChats } from "../features/chats/RecentChats";
 import { useMyDecisions } from "../features/inbox/queries";
+import { SyncBanner } from "../features/sync/Banner";
 import { t } from "../i18n";
 import { Banners } from "./Banners";
 import { Frame } from "./Frame";
@@ -21,7 +22,12 @@ export function Shell({ paths }: { paths: string[] }) {
           { to: "/tasks", label: t("Work", "Trabalho"), Symbol: IconListCheck },
         ]}
         below={(onPick) => <RecentChats onPick={onPick} />}
-        banners={<Banners connected={connected} />}
+        banners={
+          <>
+            <Banners connected={connected} />
+            <SyncBanner />
+          </>
+        }
       />
     </Draft>
   );

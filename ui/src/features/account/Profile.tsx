@@ -10,7 +10,7 @@ import { Preferences } from "../notices/Preferences";
 import { NewPassword } from "./Door";
 
 export default function Profile() {
-  const { me } = useSession();
+  const { me, atHub } = useSession();
   const others = choices(useMembers().data).filter(({ value }) => value !== me.id);
   const form = useForm({
     initialValues: { name: me.name, language: me.language, deputy: me.deputy, away_until: me.away_until },
@@ -34,25 +34,30 @@ export default function Profile() {
             data={[{ value: "", label: t("The site's", "O da instalação") }, ...languages]}
             {...form.getInputProps("language")}
           />
-          <Select
-            label={t("Deputy", "Substituto")}
-            description={t(
-              "Decides in your place while you are away",
-              "Decide no seu lugar enquanto você está ausente",
-            )}
-            searchable
-            data={[{ value: "", label: t("Nobody", "Ninguém") }, ...others]}
-            {...form.getInputProps("deputy")}
-          />
-          <TextInput
-            label={t("Away until", "Ausente até")}
-            description={t("Your last day away", "Seu último dia de ausência")}
-            type="date"
-            {...form.getInputProps("away_until")}
-          />
+          {!atHub && (
+            <>
+              {" "}
+              <Select
+                label={t("Deputy", "Substituto")}
+                description={t(
+                  "Decides in your place while you are away",
+                  "Decide no seu lugar enquanto você está ausente",
+                )}
+                searchable
+                data={[{ value: "", label: t("Nobody", "Ninguém") }, ...others]}
+                {...form.getInputProps("deputy")}
+              />
+              <TextInput
+                label={t("Away until", "Ausente até")}
+                description={t("Your last day away", "Seu último dia de ausência")}
+                type="date"
+                {...form.getInputProps("away_until")}
+              />
+            </>
+          )}{" "}
         </SimpleGrid>
       </Form>
-      <Preferences />
+      {!atHub && <Preferences />}
       {me.origin !== "ldap" && (
         <Section
           title={t("Change your password", "Trocar sua senha")}

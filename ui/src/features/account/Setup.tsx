@@ -13,7 +13,7 @@ const customs = {
   "pt-BR": { currency: "BRL", date_format: "DD/MM/YYYY", number_format: "1.234,56" },
 } as const;
 
-export default function Setup() {
+export default function Setup({ atHub }: { atHub: boolean }) {
   const token = location.hash.slice(1);
   const form = useForm<Values>({
     initialValues: {
@@ -36,7 +36,7 @@ export default function Setup() {
     },
     { form },
   );
-  const title = t("Set up Deskhand", "Configurar o Deskhand");
+  const title = atHub ? t("Set up the hub", "Configurar o hub") : t("Set up Deskhand", "Configurar o Deskhand");
   if (!token) {
     return (
       <Door title={title}>
@@ -48,7 +48,14 @@ export default function Setup() {
     );
   }
   return (
-    <Door title={title} about={t("You will be this site's owner.", "Você será o proprietário desta instalação.")}>
+    <Door
+      title={title}
+      about={
+        atHub
+          ? t("You will be its owner.", "Você será o proprietário dele.")
+          : t("You will be this site's owner.", "Você será o proprietário desta instalação.")
+      }
+    >
       <Form
         onSubmit={form.onSubmit((values) => setUp.mutate(values))}
         busy={setUp.isPending}

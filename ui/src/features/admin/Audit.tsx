@@ -6,7 +6,12 @@ import { Page } from "../../components/Page";
 import { t, words } from "../../i18n";
 import { kindName } from "../tasks/journal";
 
-const thingName = words({
+export const thingName = words({
+  sync: ["Link to the hub", "Ligação com o hub"],
+  sync_key: ["Sync key", "Chave de sincronização"],
+  bundle: ["Bundle", "Pacote"],
+  hub_site: ["Site of the fleet", "Instalação da frota"],
+  alert: ["Alert", "Alerta"],
   member: ["Member", "Membro"],
   role: ["Role", "Papel"],
   workspace: ["Workspace", "Espaço"],
@@ -30,6 +35,16 @@ const thingName = words({
 });
 
 const actName = words({
+  enrolled: ["enrolled", "inscrição"],
+  enrolment_failed: ["enrolment failed", "falha na inscrição"],
+  left: ["left", "saída"],
+  epoch_declared: ["new epoch", "nova época"],
+  rotated: ["rotated", "troca"],
+  followed: ["the hub's new one pinned", "nova chave do hub fixada"],
+  asked_for: ["export asked for", "pedido de exportação"],
+  imported: ["imported", "importação"],
+  token_made: ["new token", "novo token"],
+  acknowledged: ["acknowledged", "reconhecimento"],
   created: ["created", "criação"],
   changed: ["changed", "alteração"],
   deleted: ["deleted", "exclusão"],
@@ -48,7 +63,10 @@ const actName = words({
   asked_again: ["asked again", "novo pedido"],
 });
 
-function describe(action: string) {
+export const withNames = (text = "", name: (id: string) => string) =>
+  text.replace(/\b[a-z0-9]{15}\b/g, (id) => name(id)).replace("/onlyrecord00000", "");
+
+export function describe(action: string) {
   const [thing, act] = action.split(".");
   return thing === "task" ? actName(kindName(act)) : `${thingName(thing)}: ${actName(act)}`;
 }
@@ -58,7 +76,7 @@ export default function Audit() {
   const verify = useChange(() => must(api.GET("/api/audit/verify")));
   const name = useNames();
   const { time, number } = useFormats();
-  const named = (text = "") => text.replace(/\b[a-z0-9]{15}\b/g, (id) => name(id)).replace("/onlyrecord00000", "");
+  const named = (text?: string) => withNames(text, name);
   const result = verify.data;
   return (
     <Page

@@ -2,6 +2,7 @@ import { Checkbox, Group, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useQuery } from "@tanstack/react-query";
 import { api, ifMatch, must, useChange } from "../../api/client";
+import { useSession } from "../../api/session";
 import { Add } from "../../components/Buttons";
 import { Loaded, Rows } from "../../components/Loaded";
 import { Section } from "../../components/Page";
@@ -9,6 +10,7 @@ import { t } from "../../i18n";
 
 export function Egress() {
   const traffic = useQuery({ queryKey: ["egress"], staleTime: 0, queryFn: () => must(api.GET("/api/egress")) });
+  const { atHub } = useSession();
   const form = useForm({ initialValues: { host: "" } });
   const set = useChange(
     ({ list, host, on }: { list: "allow" | "own"; host: string; on: boolean }) => {
@@ -25,10 +27,17 @@ export function Egress() {
   return (
     <Section
       title={t("Allowed hosts", "Endereços permitidos")}
-      about={t(
-        "Deskhand connects to nothing else. Saving a model or a tool allows its host.",
-        "O Deskhand não se conecta a mais nada. Salvar um modelo ou uma ferramenta permite o endereço dele.",
-      )}
+      about={
+        atHub
+          ? t(
+              "The hub connects to nothing else. Sites call it, and need no entry.",
+              "O hub não se conecta a mais nada. As instalações o chamam e não precisam constar aqui.",
+            )
+          : t(
+              "Deskhand connects to nothing else. Saving a model or a tool allows its host.",
+              "O Deskhand não se conecta a mais nada. Salvar um modelo ou uma ferramenta permite o endereço dele.",
+            )
+      }
     >
       <Loaded query={traffic}>
         {({ allow, own, hosts }) => (
@@ -50,11 +59,13 @@ export function Egress() {
                         checked={allow.includes(host)}
                         onChange={(event) => set.mutate({ list: "allow", host, on: event.currentTarget.checked })}
                       />
-                      <Checkbox
-                        label={t("The company's own", "Da própria empresa")}
-                        checked={own.includes(host)}
-                        onChange={(event) => set.mutate({ list: "own", host, on: event.currentTarget.checked })}
-                      />
+                      {!atHub && (
+                        <Checkbox
+                          label={t("The company's own", "Da própria empresa")}
+                          checked={own.includes(host)}
+                          onChange={(event) => set.mutate({ list: "own", host, on: event.currentTarget.checked })}
+                        />
+                      )}
                     </Group>
                   </div>
                 );

@@ -3,7 +3,7 @@ import { useForm } from "@mantine/form";
 import { useDisclosure } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { api, everything, must, useChange } from "../../api/client";
-import { useFormats } from "../../api/session";
+import { useFormats, useSession } from "../../api/session";
 import { Add, Delete } from "../../components/Buttons";
 import { Loaded, Rows } from "../../components/Loaded";
 import { Dialog, Section } from "../../components/Page";
@@ -19,6 +19,7 @@ export const useSecretReferences = () => useSecrets().data?.map(({ name }) => `s
 
 export function Secrets() {
   const secrets = useSecrets();
+  const { atHub } = useSession();
   const { time } = useFormats();
   const [adding, dialog] = useDisclosure();
   const remove = useChange((name: string) => must(api.DELETE("/api/secrets/{name}", { params: { path: { name } } })));
@@ -26,19 +27,30 @@ export function Secrets() {
   return (
     <Section
       title={t("Secrets", "Segredos")}
-      about={t(
-        "Keys and passwords for headers. Nobody can read one back, and no model sees it.",
-        "Chaves e senhas para cabeçalhos. Ninguém consegue lê-las de volta, e nenhum modelo as vê.",
-      )}
+      about={
+        atHub
+          ? t("Keys and passwords. Nobody can read one back.", "Chaves e senhas. Ninguém consegue lê-las de volta.")
+          : t(
+              "Keys and passwords for headers. Nobody can read one back, and no model sees it.",
+              "Chaves e senhas para cabeçalhos. Ninguém consegue lê-las de volta, e nenhum modelo as vê.",
+            )
+      }
       actions={<Add onClick={dialog.open}>{title}</Add>}
     >
       <Loaded query={secrets}>
         {(list) => (
           <Rows
-            empty={t(
-              "No secrets. Set one before you add a tool that needs a key.",
-              "Nenhum segredo. Defina um antes de adicionar uma ferramenta que precise de chave.",
-            )}
+            empty={
+              atHub
+                ? t(
+                    "No secrets. Set one for a server that needs a password.",
+                    "Nenhum segredo. Defina um para um servidor que precise de senha.",
+                  )
+                : t(
+                    "No secrets. Set one before you add a tool that needs a key.",
+                    "Nenhum segredo. Defina um antes de adicionar uma ferramenta que precise de chave.",
+                  )
+            }
           >
             {list.map(({ name, updated }) => (
               <div key={name} className="row">

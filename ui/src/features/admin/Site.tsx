@@ -7,7 +7,7 @@ import { Form, Page, Section } from "../../components/Page";
 import { t } from "../../i18n";
 
 export default function Site() {
-  const { site } = useSession();
+  const { site, atHub } = useSession();
   const stop = useChange(() => must(api.PUT("/api/site", { body: { stopped: !site.stopped } })));
   const button = (
     <Button color={site.stopped ? undefined : "red"} loading={stop.isPending} onClick={() => stop.mutate()}>
@@ -18,23 +18,25 @@ export default function Site() {
   );
   return (
     <Page title={t("Site", "Instalação")}>
-      <Section
-        title={t("Emergency stop", "Parada de emergência")}
-        about={t(
-          "Nothing new is sent and every task waits, with nothing lost, until you let them resume.",
-          "Nada novo é enviado e toda tarefa espera, sem perder nada, até você deixar que retomem.",
-        )}
-        actions={button}
-      >
-        {null}
-      </Section>
+      {!atHub && (
+        <Section
+          title={t("Emergency stop", "Parada de emergência")}
+          about={t(
+            "Nothing new is sent and every task waits, with nothing lost, until you let them resume.",
+            "Nada novo é enviado e toda tarefa espera, sem perder nada, até você deixar que retomem.",
+          )}
+          actions={button}
+        >
+          {null}
+        </Section>
+      )}
       <SiteForm key={site.version} />
     </Page>
   );
 }
 
 function SiteForm() {
-  const { site } = useSession();
+  const { site, atHub } = useSession();
   const members = choices(useMembers().data);
   const form = useForm({ initialValues: site });
   const save = useChange(
@@ -45,39 +47,43 @@ function SiteForm() {
     <Form onSubmit={form.onSubmit(() => save.mutate())} busy={save.isPending}>
       <Title order={2}>{t("Language and formats", "Idioma e formatos")}</Title>
       <LocaleFields input={form.getInputProps} />
-      <Title order={2} mt="md">
-        {t("Decisions", "Decisões")}
-      </Title>
-      <MultiSelect
-        label={t("The site's approvers", "Aprovadores da instalação")}
-        description={t(
-          "They decide when nobody closer can. With none, the admins do.",
-          "Decidem quando ninguém mais próximo pode. Sem nenhum, decidem os admins.",
-        )}
-        searchable
-        data={members}
-        {...form.getInputProps("approvers")}
-      />
-      <SimpleGrid cols={{ base: 1, xs: 3 }} spacing="sm">
-        <NumberInput
-          label={t("Remind after (hours)", "Lembrar após (horas)")}
-          min={1}
-          allowDecimal={false}
-          {...form.getInputProps("remind_hours")}
-        />
-        <NumberInput
-          label={t("Escalate after (hours)", "Escalar após (horas)")}
-          min={1}
-          allowDecimal={false}
-          {...form.getInputProps("escalate_hours")}
-        />
-        <NumberInput
-          label={t("Expire after (hours)", "Expirar após (horas)")}
-          min={1}
-          allowDecimal={false}
-          {...form.getInputProps("expire_hours")}
-        />
-      </SimpleGrid>
+      {!atHub && (
+        <>
+          <Title order={2} mt="md">
+            {t("Decisions", "Decisões")}
+          </Title>
+          <MultiSelect
+            label={t("The site's approvers", "Aprovadores da instalação")}
+            description={t(
+              "They decide when nobody closer can. With none, the admins do.",
+              "Decidem quando ninguém mais próximo pode. Sem nenhum, decidem os admins.",
+            )}
+            searchable
+            data={members}
+            {...form.getInputProps("approvers")}
+          />
+          <SimpleGrid cols={{ base: 1, xs: 3 }} spacing="sm">
+            <NumberInput
+              label={t("Remind after (hours)", "Lembrar após (horas)")}
+              min={1}
+              allowDecimal={false}
+              {...form.getInputProps("remind_hours")}
+            />
+            <NumberInput
+              label={t("Escalate after (hours)", "Escalar após (horas)")}
+              min={1}
+              allowDecimal={false}
+              {...form.getInputProps("escalate_hours")}
+            />
+            <NumberInput
+              label={t("Expire after (hours)", "Expirar após (horas)")}
+              min={1}
+              allowDecimal={false}
+              {...form.getInputProps("expire_hours")}
+            />
+          </SimpleGrid>
+        </>
+      )}
     </Form>
   );
 }

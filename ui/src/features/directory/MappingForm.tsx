@@ -3,7 +3,7 @@ import { useForm } from "@mantine/form";
 import { randomId, useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { api, ifMatch, must, useChange, type Schemas } from "../../api/client";
-import { choices, useRoles, useTeams } from "../../api/session";
+import { choices, useRoles, useTeams, useSession } from "../../api/session";
 import { Delete } from "../../components/Buttons";
 import { Dialog } from "../../components/Page";
 import { t } from "../../i18n";
@@ -16,6 +16,7 @@ export function MappingForm({ mapping, onClose }: { mapping?: Mapping; onClose: 
   const connected = !!useLdapSettings().data?.url;
   const scimGroups = choices(useScimGroups().data);
   const roles = choices(useRoles().data);
+  const { atHub } = useSession();
   const teams = choices(useTeams().data);
   const form = useForm<Mapping>({
     initialValues: mapping ?? {
@@ -95,7 +96,7 @@ export function MappingForm({ mapping, onClose }: { mapping?: Mapping; onClose: 
           {...group}
         />
       )}
-      <MultiSelect label={t("Teams", "Equipes")} searchable data={teams} {...form.getInputProps("teams")} />
+      {!atHub && <MultiSelect label={t("Teams", "Equipes")} searchable data={teams} {...form.getInputProps("teams")} />}
       {roles.length > 0 && (
         <MultiSelect
           label={t("Custom roles", "Papéis personalizados")}

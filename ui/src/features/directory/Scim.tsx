@@ -2,7 +2,7 @@ import { Alert, Button, Group, Paper, Stack, Text, TextInput } from "@mantine/co
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, must, useChange, type Schemas } from "../../api/client";
-import { useFormats, useMembers } from "../../api/session";
+import { useFormats, useMembers, useSession } from "../../api/session";
 import { Loaded } from "../../components/Loaded";
 import { Dialog, Section } from "../../components/Page";
 import { t } from "../../i18n";
@@ -13,6 +13,7 @@ const ToCopy = (props: { label: string; value: string; description?: string }) =
 
 export function Scim() {
   const status = useQuery({ queryKey: ["directory", "scim"], queryFn: () => must(api.GET("/api/scim")) });
+  const { atHub } = useSession();
   const [asking, setAsking] = useState<"replace" | "revoke">();
   const close = () => setAsking(undefined);
   const make = useChange(() => must(api.POST("/api/scim/token")), { done: close });
@@ -25,10 +26,12 @@ export function Scim() {
   return (
     <Section
       title="SCIM"
-      about={t(
-        "Entra ID, Okta or another identity provider sends people and groups here. Each group becomes a team.",
-        "O Entra ID, o Okta ou outro provedor de identidade envia pessoas e grupos para cá. Cada grupo vira uma equipe.",
-      )}
+      about={
+        t(
+          "Entra ID, Okta or another identity provider sends people and groups here.",
+          "O Entra ID, o Okta ou outro provedor de identidade envia pessoas e grupos para cá.",
+        ) + (atHub ? "" : t(" Each group becomes a team.", " Cada grupo vira uma equipe."))
+      }
       actions={
         status.data?.token ? (
           (["replace", "revoke"] as const).map((act) => (

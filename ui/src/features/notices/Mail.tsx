@@ -21,13 +21,21 @@ const usualPort = { starttls: "587", tls: "465", none: "25" };
 
 export default function Mail() {
   const server = useQuery({ queryKey: ["mail", "server"], queryFn: () => must(api.GET("/api/mail")) });
+  const { atHub } = useSession();
   return (
     <Page
       title={t("Mail", "E-mail")}
-      about={t(
-        "Notices also go by e-mail, as each member prefers. A message holds links, and never a task's content.",
-        "Os avisos também vão por e-mail, como cada membro preferir. A mensagem traz links, e nunca o conteúdo de uma tarefa.",
-      )}
+      about={
+        atHub
+          ? t(
+              "Notices about a member's account also go by e-mail.",
+              "Os avisos sobre a conta de um membro também vão por e-mail.",
+            )
+          : t(
+              "Notices also go by e-mail, as each member prefers. A message holds links, and never a task's content.",
+              "Os avisos também vão por e-mail, como cada membro preferir. A mensagem traz links, e nunca o conteúdo de uma tarefa.",
+            )
+      }
     >
       <MailStatus />
       <Loaded query={server}>{(saved) => <ServerForm key={saved.version} saved={saved} />}</Loaded>

@@ -1,10 +1,11 @@
 import { Button, Group, Indicator, Text } from "@mantine/core";
 import { Link } from "react-router";
-import { api, must, useChange, usePages, type Schemas } from "../../api/client";
-import { useFormats } from "../../api/session";
+import { api, must, useChange, type Schemas } from "../../api/client";
+import { useFormats, useSession } from "../../api/session";
 import { Loaded, More, Rows } from "../../components/Loaded";
-import { Section } from "../../components/Page";
+import { Page, Section } from "../../components/Page";
 import { t, words } from "../../i18n";
+import { useNotices } from "./queries";
 
 type Notice = Schemas["NoticeView"];
 
@@ -32,16 +33,16 @@ const destination = ({ kind, task }: Notice) =>
   task ? `/tasks/${task}` : kind === "handed_over" ? "/employees" : "/profile";
 
 export function Notices() {
-  const notices = usePages(["notice"], (after) =>
-    must(api.GET("/api/notices", { params: { query: { after, limit: 15 } } })),
-  );
+  const notices = useNotices();
+  const { atHub } = useSession();
+  const Headed = atHub ? Page : Section; // a hub has no inbox for them to be part of
   const { time } = useFormats();
   const all = notices.data?.pages.flatMap((page) => page.items) ?? [];
   const markRead = useChange(() => must(api.POST("/api/notices/read", { body: { through: all[0]!.id } })));
   const markOne = useChange((id: string) => must(api.POST("/api/notices/{id}/read", { params: { path: { id } } })));
   const unread = all.some((notice) => !notice.read);
   return (
-    <Section
+    <Headed
       title={t("Notices", "Avisos")}
       actions={
         unread && (
@@ -54,10 +55,17 @@ export function Notices() {
       <Loaded query={notices}>
         {() => (
           <Rows
-            empty={t(
-              "You will hear here when your tasks end or need you.",
-              "Aqui você fica sabendo quando suas tarefas terminam ou precisam de você.",
-            )}
+            empty={
+              atHub
+                ? t(
+                    "You will hear here of changes to your account.",
+                    "Aqui você fica sabendo de mudanças na sua conta.",
+                  )
+                : t(
+                    "You will hear here when your tasks end or need you.",
+                    "Aqui você fica sabendo quando suas tarefas terminam ou precisam de você.",
+                  )
+            }
           >
             {all.map((notice) => (
               <Link
@@ -84,6 +92,6 @@ export function Notices() {
         )}
       </Loaded>
       <More query={notices} />
-    </Section>
+    </Headed>
   );
 }

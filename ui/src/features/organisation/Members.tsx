@@ -63,7 +63,8 @@ export function Members() {
 
 function Row({ member }: { member: Member }) {
   const { id, name, email, role, custom_roles, active, origin } = member;
-  const { can } = useSession();
+  const { can, atHub } = useSession();
+  const handsOver = can("configure") && !atHub;
   const roles = choices(useRoles().data);
   const [handing, handover] = useDisclosure();
   const change = useChange(
@@ -83,7 +84,7 @@ function Row({ member }: { member: Member }) {
           </Text>
         </Box>
         {origin && <Badge color="gray">{origin.toUpperCase()}</Badge>}
-        {!active && can("configure") && (
+        {!active && handsOver && (
           <Button size="xs" variant="default" onClick={handover.open}>
             {t("Hand over…", "Repassar…")}
           </Button>
@@ -109,7 +110,7 @@ function Row({ member }: { member: Member }) {
         )}
         <Checkbox label={t("Active", "Ativo")} checked={active} onChange={() => change.mutate({ active: !active })} />
         <MemberActions member={member}>
-          {can("configure") && (
+          {handsOver && (
             <Menu.Item onClick={handover.open}>{t("Hand over their work", "Repassar o trabalho")}</Menu.Item>
           )}
         </MemberActions>

@@ -7,13 +7,14 @@ import { Roles } from "./Roles";
 import { Teams } from "./Teams";
 
 export default function People() {
-  const all = useSession().can("manage_people");
+  const { can, atHub } = useSession();
+  const all = can("manage_people");
   return (
     <Page title={t("People", "Pessoas")}>
       <PageTabs
         tabs={{
           members: all && t("Members", "Membros"),
-          teams: t("Teams", "Equipes"),
+          teams: !atHub && t("Teams", "Equipes"),
           roles: all && t("Roles", "Papéis"),
         }}
       >

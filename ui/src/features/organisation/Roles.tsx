@@ -43,7 +43,25 @@ const builtIn = words({
   ],
 });
 
+const builtInAtHub = words<(typeof builtIn.codes)[number]>({
+  member: ["No right at a hub", "Nenhum direito em um hub"],
+  operator: ["No right at a hub", "Nenhum direito em um hub"],
+  auditor: [
+    "Reads the fleet, its alerts, audit logs and usage",
+    "Lê a frota, os alertas, os registros de auditoria e o uso",
+  ],
+  people_admin: ["Manage people", "Gerenciar pessoas"],
+  admin: [
+    "Every right, the fleet, the settings and the dashboard",
+    "Todos os direitos, a frota, as configurações e o painel",
+  ],
+  owner: ["An admin who also makes owners", "Um admin que também nomeia proprietários"],
+});
+
+const rightsAtHub: Right[] = ["manage_people", "audit"];
+
 export function Roles() {
+  const { atHub } = useSession();
   const [open, setOpen] = useState<Role | "new">();
   const title = t("Add a role", "Adicionar um papel");
   const line = (name: string, meaning: string) => (
@@ -56,10 +74,14 @@ export function Roles() {
     <Stack gap="xl">
       <Section
         title={t("Custom roles", "Papéis personalizados")}
-        about={t(
-          "They add rights to a member's built-in role. No right reaches a private employee or a chat.",
-          "Somam direitos ao papel padrão de um membro. Nenhum direito alcança um funcionário privado ou uma conversa.",
-        )}
+        about={
+          atHub
+            ? t("They add rights to a member's built-in role.", "Somam direitos ao papel padrão de um membro.")
+            : t(
+                "They add rights to a member's built-in role. No right reaches a private employee or a chat.",
+                "Somam direitos ao papel padrão de um membro. Nenhum direito alcança um funcionário privado ou uma conversa.",
+              )
+        }
         actions={<Add onClick={() => setOpen("new")}>{title}</Add>}
       >
         <Loaded query={useRoles()}>
@@ -83,7 +105,7 @@ export function Roles() {
         <Rows empty="">
           {builtIn.codes.map((role) => (
             <div key={role} className="row">
-              {line(roleName(role), builtIn(role))}
+              {line(roleName(role), (atHub ? builtInAtHub : builtIn)(role))}
             </div>
           ))}
         </Rows>
@@ -94,7 +116,7 @@ export function Roles() {
 }
 
 function RoleForm({ role, title, onClose }: { role?: Role; title: string; onClose: () => void }) {
-  const { can } = useSession();
+  const { can, atHub } = useSession();
   const form = useForm({ initialValues: { name: role?.name ?? "", rights: role?.rights ?? [] } });
   const params = () => addressOf(role, form.values.name);
   const save = useChange(() => must(api.PUT("/api/roles/{name}", { params: params(), body: form.values })), {
@@ -119,7 +141,7 @@ function RoleForm({ role, title, onClose }: { role?: Role; title: string; onClos
         {...form.getInputProps("rights")}
       >
         <Stack gap="xs" mt="xs">
-          {rightName.codes.map((right) => (
+          {(atHub ? rightsAtHub : rightName.codes).map((right) => (
             <Checkbox
               key={right}
               value={right}

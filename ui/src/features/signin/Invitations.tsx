@@ -3,7 +3,7 @@ import { useForm } from "@mantine/form";
 import { useDisclosure } from "@mantine/hooks";
 import { useState } from "react";
 import { api, must, useChange, usePages, type Schemas } from "../../api/client";
-import { choices, useFormats, useNames, useRoles, useTeams } from "../../api/session";
+import { choices, useFormats, useNames, useRoles, useTeams, useSession } from "../../api/session";
 import { Add, Delete } from "../../components/Buttons";
 import { Loaded, More, Rows } from "../../components/Loaded";
 import { Dialog, Section } from "../../components/Page";
@@ -62,6 +62,7 @@ export function Invitations() {
 
 function Invite({ onClose }: { onClose: () => void }) {
   const roles = useRoles().data ?? [];
+  const { atHub } = useSession();
   const teams = choices(useTeams().data);
   const [link, setLink] = useState<Schemas["SigninLink"]>();
   const form = useForm<Schemas["SigninInvitee"]>({
@@ -95,7 +96,7 @@ function Invite({ onClose }: { onClose: () => void }) {
           {...form.getInputProps("custom_roles")}
         />
       )}
-      <MultiSelect label={t("Teams", "Equipes")} searchable data={teams} {...form.getInputProps("teams")} />
+      {!atHub && <MultiSelect label={t("Teams", "Equipes")} searchable data={teams} {...form.getInputProps("teams")} />}
     </Dialog>
   );
 }

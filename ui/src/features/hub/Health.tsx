@@ -1,0 +1,58 @@
+import { Badge, Text } from "@mantine/core";
+import { useFormats } from "../../api/session";
+import { t, words } from "../../i18n";
+import type { Site } from "./queries";
+
+/** What most needs a person comes first. */
+export const healthName = words<Site["health"]>({
+  diverged: ["Diverged", "Divergente"],
+  silent: ["Silent", "Em silêncio"],
+  behind: ["Behind", "Atrasada"],
+  waiting: ["Not heard from", "Sem contato"],
+  ok: ["Up to date", "Em dia"],
+  revoked: ["Revoked", "Revogada"],
+});
+
+export const healthMeaning = words<Site["health"]>({
+  diverged: [
+    "Its log does not continue what the hub holds, so nothing new is taken. If it was restored from a backup, its admin declares a new epoch.",
+    "O registro dela não continua o que o hub tem, então nada novo é aceito. Se foi restaurada de um backup, o admin dela declara uma nova época.",
+  ],
+  silent: ["Nothing new has come for longer than expected.", "Nada novo chega há mais tempo que o esperado."],
+  behind: ["It has entries that have not arrived yet.", "Ela tem entradas que ainda não chegaram."],
+  waiting: [
+    "Nothing has come from it yet. Its admin enrols it with its token, under Admin, Hub.",
+    "Ainda não chegou nada dela. O admin dela faz a inscrição com o token, em Administração, Hub.",
+  ],
+  ok: [
+    "The hub has checked and holds all that it last reported.",
+    "O hub verificou e tem tudo o que ela informou por último.",
+  ],
+  revoked: [
+    "Nothing more is taken from it. Its history stays, and a new token brings it back.",
+    "Nada mais é aceito dela. O histórico fica, e um novo token a traz de volta.",
+  ],
+});
+
+const colours = { diverged: "red", silent: "yellow", behind: "yellow", waiting: "gray", ok: "green", revoked: "gray" };
+
+export const Health = ({ of }: { of: Site["health"] }) => (
+  <Badge color={colours[of]} miw="max-content">
+    {healthName(of)}
+  </Badge>
+);
+
+export function LastSeen({ site }: { site: Site }) {
+  const { time } = useFormats();
+  if (!site.last_seen) return t("Never", "Nunca");
+  return (
+    <>
+      {time(site.last_seen)}{" "}
+      {site.by_file && (
+        <Text span c="dimmed" size="xs">
+          {t("by file", "por arquivo")}
+        </Text>
+      )}
+    </>
+  );
+}
