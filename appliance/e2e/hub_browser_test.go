@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -15,7 +16,7 @@ import (
 	. "deskhand/appliance/harness"
 )
 
-// inspectAtHub also fails if the page was refused anything, as it is a route that only a site serves.
+// inspectAtHub also fails if the page was refused anything, as it would be a route that only a site serves.
 func (p *page) inspectAtHub(name, text string) {
 	p.t.Helper()
 	p.see(text)
@@ -96,15 +97,20 @@ func TestBrowserSetsUpAHubWhoseSharedPagesLeaveWorkOut(t *testing.T) {
 	}
 	for _, shown := range [][2]string{
 		{"Sign-in", "Save"}, {"Directory", "LDAP"}, {"Connections", "Allowed hosts"}, {"Mail", "Save"},
-		{"Site", "Language and formats"}, {"Audit", "Member: created"}, {"People", "Invitations"},
+		{"Site", "Language and formats"}, {"People", "Invitations"},
 	} {
 		p.admin(shown[0])
 		leavesWorkOut(shown[0], shown[1])
 	}
 	p.press("Roles")
 	leavesWorkOut("roles", "Reads the fleet")
+	p.admin("Audit")
+	p.inspectAtHub("Audit", "Member: created")
 	p.click("nav a", "Owner")
 	leavesWorkOut("profile", "Change your password")
+	p.admin("Dashboard")
+	p.do("reach the dashboard", chromedp.WaitVisible(chromedp.CSS(".btn-collection-settings")))
+	p.open("/")
 
 	member := hub.Add("member", "member")
 	hub.Must(post, "/api/members/"+member.ID+"/reset", nil)
@@ -140,7 +146,7 @@ func TestBrowserOverseesAFleet(t *testing.T) {
 
 	p.click("nav a", "Alerts")
 	p.inspectAtHub("alerts", "History was rewritten")
-	p.press("Acknowledge")
+	p.press("Acknowledge") // the older, which is the rollback
 	Until(t, func() bool { return len(alertsOf(hub)) == 1 }, p.text)
 	s.Must(post, "/api/sync/epoch", nil)
 	s.Sync()
@@ -152,6 +158,7 @@ func TestBrowserOverseesAFleet(t *testing.T) {
 
 	p.press("Its audit log")
 	p.inspectAtHub("search", "Link to the hub: new epoch")
+	Until(t, func() bool { return strings.Count(p.text(), "Earlier epoch") == 3 }, p.text) // those that the restore lost
 	p.fill("Who", "JOAO")
 	p.choose("What", "Tasks")
 	p.press("Search")
@@ -198,7 +205,7 @@ func TestBrowserOverseesAFleet(t *testing.T) {
 	p.see("Frota")
 	p.do("use a phone", chromedp.EmulateViewport(390, 800))
 	evaluate[bool](p, `localStorage.setItem("mantine-color-scheme-value", "dark"); true`)
-	for path, text := range map[string]string{"fleet": "Em dia", "alerts": "Uma nova época foi declarada", "usage": "Concluídas: 1", "search": "Ligação com o hub"} {
+	for path, text := range map[string]string{"fleet": "Em dia", "alerts": "A entrada dela na posição", "usage": "Concluídas: 1", "search": "Ligação com o hub"} {
 		p.open("/" + path)
 		p.inspectAtHub("phone-"+path, text)
 		assert.NotRegexp(t, "Reconhecer|Adicionar", p.text(), "an auditor changes nothing")
@@ -214,7 +221,7 @@ func TestBrowserEnrolsASiteAndCarriesItsBundles(t *testing.T) {
 	centre.signIn(OwnerEmail)
 	centre.press("Add a site")
 	centre.fill("Name", "Plant")
-	centre.fill("Groups", "Far South,")
+	centre.fill("Groups", "Far South")
 	centre.press("Add, and show its token")
 	centre.inspectAtHub("token", "is not shown again")
 	token := centre.shownToken()
@@ -284,6 +291,9 @@ func TestBrowserEnrolsASiteAndCarriesItsBundles(t *testing.T) {
 	hub.Stop()
 	p.press("Sync now")
 	p.see("The last call to the hub failed")
+	p.told("The hub cannot be reached")
+	p.inspect("sync-offline")
+	p.open("/admin/hub") // without the message, which covers a button
 	p.press("Settings")
 	p.confirmed("Leave the hub")
 	p.see("This site has no hub")

@@ -12,6 +12,11 @@ export const thingName = words({
   bundle: ["Bundle", "Pacote"],
   hub_site: ["Site of the fleet", "Instalação da frota"],
   alert: ["Alert", "Alerta"],
+  brand: ["Brand", "Marca"],
+  mail: ["Mail server", "Servidor de e-mail"],
+  ldap: ["LDAP", "LDAP"],
+  group_mapping: ["Group mapping", "Mapeamento de grupo"],
+  notice_preferences: ["Notice preferences", "Preferências de avisos"],
   member: ["Member", "Membro"],
   role: ["Role", "Papel"],
   workspace: ["Workspace", "Espaço"],
@@ -35,6 +40,8 @@ export const thingName = words({
 });
 
 const actName = words({
+  tested: ["tested", "teste"],
+  sync_asked: ["sync asked for", "pedido de sincronização"],
   enrolled: ["enrolled", "inscrição"],
   enrolment_failed: ["enrolment failed", "falha na inscrição"],
   left: ["left", "saída"],

@@ -42,6 +42,26 @@ const advice = words<Alert["kind"]>({
 /** The hub's own note adds positions to these, and nothing to the others. */
 const withPositions: Alert["kind"][] = ["fork", "rollback", "gap"];
 
+/** The hub writes its notes in English. One that is not known here is shown as it is. */
+const inPortuguese = (note: string) =>
+  note
+    .replace(
+      /^It says that it has (\d+) entries, and the hub holds (\d+)\.$/,
+      "Ela diz ter $1 entradas, e o hub tem $2.",
+    )
+    .replace(
+      /^Its entry at position (\d+) is not the one that the hub holds\.$/,
+      "A entrada dela na posição $1 não é a que o hub tem.",
+    )
+    .replace(
+      /^Its log of (\d+) entries does not continue the (\d+) that the hub holds\.$/,
+      "O registro dela, de $1 entradas, não continua as $2 que o hub tem.",
+    )
+    .replace(
+      /^Entries from position (\d+) on have not arrived, and later ones have\. At the site:/,
+      "As entradas a partir da posição $1 não chegaram, e outras posteriores sim. Na instalação:",
+    );
+
 /** The alerts of one site or of all. */
 export function AlertList({ site, open }: { site?: string; open?: boolean }) {
   const alerts = useAlerts({ site, open });
@@ -99,8 +119,8 @@ function Row({ alert, named }: { alert: Alert; named: boolean }) {
           </Group>
           {!alert.closed && <Text mt={4}>{advice(alert.kind)}</Text>}
           {withPositions.includes(alert.kind) && (
-            <Text c="dimmed" size="xs" mt={2} lang="en" className="verbatim">
-              {alert.detail}
+            <Text c="dimmed" size="xs" mt={2} className="verbatim">
+              {t(alert.detail, inPortuguese(alert.detail))}
             </Text>
           )}
         </Box>

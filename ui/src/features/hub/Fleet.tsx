@@ -66,7 +66,9 @@ function Sites() {
   );
 }
 
-const urgency = ({ health }: Site) => healthName.codes.indexOf(health);
+/** Any site with an open alert comes before any without. */
+const urgency = ({ health, alerts }: Site) =>
+  healthName.codes.indexOf(health) - (alerts.length > 0 ? healthName.codes.length : 0);
 
 function Listing({ sites }: { sites: Site[] }) {
   const [{ health, group, version }, filter] = useFilters("health", "group", "version");

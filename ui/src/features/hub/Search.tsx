@@ -1,4 +1,4 @@
-import { Anchor, Button, Select, SimpleGrid, Table, Text, TextInput } from "@mantine/core";
+import { Anchor, Badge, Button, Select, SimpleGrid, Table, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { Link } from "react-router";
 import { hub, must, usePages, type HubSchemas } from "../../api/client";
@@ -10,6 +10,7 @@ import { describe, thingName, withNames } from "../admin/Audit";
 import { startOf } from "./days";
 import { useFilters } from "./filters";
 import { Grid } from "./Grid";
+import { useFleet, type Site } from "./queries";
 import { SitePicker } from "./SitePicker";
 
 const names = ["site", "who", "action", "from", "to", "subject"] as const;
@@ -18,6 +19,7 @@ type Filters = Record<(typeof names)[number], string>;
 export default function Search() {
   const [filters, filter] = useFilters(...names);
   const { timezone } = useSession().site;
+  const sites = new Map(useFleet().data?.map((site) => [site.id, site]));
   const query = {
     ...filters,
     from: filters.from ? startOf(filters.from, timezone) : undefined,
@@ -55,7 +57,11 @@ export default function Search() {
             {pages
               .flatMap((page) => page.items)
               .map((entry) => (
-                <Row key={`${entry.site} ${entry.epoch} ${entry.position}`} entry={entry} />
+                <Row
+                  key={`${entry.site} ${entry.epoch} ${entry.position}`}
+                  entry={entry}
+                  lost={isLost(entry, sites.get(entry.site))}
+                />
               ))}
           </Grid>
         )}
@@ -113,26 +119,40 @@ function Question({ filters, search }: { filters: Filters; search: (filters: Fil
   );
 }
 
-function Row({ entry }: { entry: HubSchemas["HubFound"] }) {
+type Found = HubSchemas["HubFound"];
+
+/** Whether an entry is on a branch that its site has left, so that only the hub still has it. */
+function isLost({ epoch, position }: Found, site?: Site) {
+  const epochs = site?.epochs ?? [];
+  const [own, present] = [epochs.findIndex((each) => each.epoch === epoch), epochs.findIndex(({ current }) => current)];
+  return own >= 0 && epochs.slice(own + 1, present + 1).some(({ shared }) => shared <= position);
+}
+
+function Row({ entry, lost }: { entry: Found; lost: boolean }) {
   const { time } = useFormats();
   const { site, actor = "", subject = "" } = entry;
   const name = (id: string) => entry.names[id] ?? id;
   return (
     <Table.Tr>
-      <Table.Td w={170}>{time(entry.at, true)}</Table.Td>
+      <Table.Td w={170} miw={170}>{time(entry.at, true)}</Table.Td>
       <Table.Td className="verbatim" miw={110}>
         <Anchor component={Link} to={`/fleet/${site}`}>
           {entry.site_name}
         </Anchor>{" "}
         <Text span c="dimmed" size="xs" style={{ whiteSpace: "nowrap" }}>
           #{entry.position}
-        </Text>
+        </Text>{" "}
+        {lost && (
+          <Badge color="yellow" size="sm" miw="max-content">
+            {t("Earlier epoch", "Época anterior")}
+          </Badge>
+        )}
       </Table.Td>
       <Table.Td className="verbatim" miw={110}>
         {["", "system"].includes(actor) ? "Deskhand" : name(actor)}
       </Table.Td>
-      <Table.Td w={160}>{describe(entry.action)}</Table.Td>
-      <Table.Td className="verbatim">
+      <Table.Td w={160} miw={160}>{describe(entry.action)}</Table.Td>
+      <Table.Td className="verbatim" miw={280}>
         {subject && (
           <Anchor
             component={Link}
