@@ -12,7 +12,7 @@ import {
   UnstyledButton,
 } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
-import { useState } from "react";
+import { memo, useState } from "react";
 import { Link } from "react-router";
 import { useFormats, useSession } from "../../api/session";
 import { Loaded, Rows } from "../../components/Loaded";
@@ -164,7 +164,8 @@ function Listing({ sites }: { sites: Site[] }) {
   );
 }
 
-function Row({ site }: { site: Site }) {
+/** Most rows stay as they are at a keystroke, and when the fleet is read again. */
+const Row = memo(function Row({ site }: { site: Site }) {
   const { number } = useFormats();
   const alerts = site.alerts.length;
   return (
@@ -192,4 +193,4 @@ function Row({ site }: { site: Site }) {
       </Table.Td>
     </Table.Tr>
   );
-}
+});
