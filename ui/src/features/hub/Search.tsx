@@ -134,7 +134,9 @@ function Row({ entry, lost }: { entry: Found; lost: boolean }) {
   const name = (id: string) => entry.names[id] ?? id;
   return (
     <Table.Tr>
-      <Table.Td w={170} miw={170}>{time(entry.at, true)}</Table.Td>
+      <Table.Td w={170} miw={170}>
+        {time(entry.at, true)}
+      </Table.Td>
       <Table.Td className="verbatim" miw={110}>
         <Anchor component={Link} to={`/fleet/${site}`}>
           {entry.site_name}
@@ -151,7 +153,9 @@ function Row({ entry, lost }: { entry: Found; lost: boolean }) {
       <Table.Td className="verbatim" miw={110}>
         {["", "system"].includes(actor) ? "Deskhand" : name(actor)}
       </Table.Td>
-      <Table.Td w={160} miw={160}>{describe(entry.action)}</Table.Td>
+      <Table.Td w={160} miw={160}>
+        {describe(entry.action)}
+      </Table.Td>
       <Table.Td className="verbatim" miw={280}>
         {subject && (
           <Anchor
