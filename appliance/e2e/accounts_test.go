@@ -8,10 +8,6 @@ import (
 	. "deskhand/appliance/harness"
 )
 
-func (c *company) accountRows() []row {
-	return []row{{route: "GET /api/leavers", may: admins}, {route: "GET /api/ldap/signin", may: anyone}}
-}
-
 func memberPath(id string) string { return "/api/members/" + id }
 
 func noticeKinds(c *Client) []string { return Strings(c.Get("/api/notices").Get("items.#.kind")) }

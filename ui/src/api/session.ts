@@ -3,7 +3,7 @@ import { createContext, use } from "react";
 import { t } from "../i18n";
 import { api, everything, must, type Schemas } from "./client";
 
-export const Session = createContext<{ me: Schemas["Me"]; site: Schemas["Site"] } | null>(null);
+export const Session = createContext<{ me: Schemas["Me"]; site: Schemas["Site"]; atHub: boolean } | null>(null);
 
 export function useSession() {
   const session = use(Session)!;
@@ -41,6 +41,7 @@ export const statusEvery = (employees: Schemas["Profile"][] = []) =>
 export const useEmployees = () =>
   useQuery({
     queryKey: ["employee"],
+    enabled: !useSession().atHub,
     queryFn: () => everything((after) => must(api.GET("/api/employees", { params: { query: { after } } }))),
     refetchInterval: ({ state }) => statusEvery(state.data),
   });
@@ -78,12 +79,14 @@ export function useFormats() {
     const wellFormed = new RegExp(`^-?(\\d+|[1-9]\\d{0,2}([${group}]\\d{3})+)([${point}]\\d+)?$`).test(text);
     return wellFormed && plain.replace(/\D/g, "").length <= 15 ? Number(plain) : undefined; // a float holds 15 digits exactly
   };
+  const date = (day: string) => {
+    const [year = "", month = "", ofMonth = ""] = day.split("-");
+    return (site.date_format ?? "YYYY-MM-DD").replace("YYYY", year).replace("MM", month).replace("DD", ofMonth);
+  };
   const time = (moment: string, seconds = false) => {
     // Swedish happens to write the ISO order.
     const [day = "", clock = ""] = new Date(moment).toLocaleString("sv", { timeZone: site.timezone }).split(" ");
-    const [year = "", month = "", date = ""] = day.split("-");
-    const written = (site.date_format ?? "YYYY-MM-DD").replace("YYYY", year).replace("MM", month).replace("DD", date);
-    return `${written} ${seconds ? clock : clock.slice(0, 5)}`;
+    return `${date(day)} ${seconds ? clock : clock.slice(0, 5)}`;
   };
-  return { number, readNumber, time, money: (exact = "0") => `${site.currency} ${number(exact)}` };
+  return { number, readNumber, date, time, money: (exact = "0") => `${site.currency} ${number(exact)}` };
 }

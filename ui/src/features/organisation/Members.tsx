@@ -79,7 +79,8 @@ export function Members() {
 
 function Row({ member }: { member: Member }) {
   const { id, name, email, role, custom_roles, active, origin } = member;
-  const { can } = useSession();
+  const { can, atHub } = useSession();
+  const handsOver = can("configure") && !atHub;
   const roles = choices(useRoles().data);
   const grants = useGrants();
   const manageable =
@@ -104,7 +105,7 @@ function Row({ member }: { member: Member }) {
           </Text>
         </Box>
         {origin && <Badge color="gray">{origin.toUpperCase()}</Badge>}
-        {!active && can("configure") && (
+        {!active && handsOver && (
           <Button size="xs" variant="default" onClick={handover.open}>
             {t("Hand over…", "Repassar…")}
           </Button>
@@ -137,7 +138,7 @@ function Row({ member }: { member: Member }) {
           onChange={() => (active ? leave.open() : change.mutate({ active: true }))}
         />
         <MemberActions member={member}>
-          {can("configure") && (
+          {handsOver && (
             <Menu.Item onClick={handover.open}>{t("Hand over their work", "Repassar o trabalho")}</Menu.Item>
           )}
         </MemberActions>
