@@ -28,8 +28,8 @@ const (
 	auditors       = admins + "auditor "
 	managers       = admins + "operator chief maintainer "
 	workers        = managers + "teammate "
-	seers          = workers + "auditor "
-	inPerson       = adminsInPerson + "operator chief maintainer teammate auditor people outsider "
+	seers          = workers + "auditor reader "
+	inPerson       = adminsInPerson + "operator chief maintainer teammate auditor reader people outsider collaborator "
 	members        = inPerson + "key "
 	anyone         = members + "stranger "
 	nobody         = ""
@@ -83,12 +83,15 @@ func withCallers(t *testing.T, s *Site) *company {
 		"stranger": {T: t, URL: c.URL}, "owner": c.Client, "admin": c.Add("admin", "admin"), "operator": c.Add("operator", "operator"),
 		"auditor": c.Add("auditor", "auditor"), "people": c.Add("people", "people_admin"), "chief": c.Add("chief", "member"),
 		"maintainer": c.Add("maintainer", "member"), "teammate": c.Add("teammate", "member", "finance"), "outsider": c.Add("outsider", "member", "sales"),
+		"reader": c.Add("reader", "member"), "collaborator": c.Add("collaborator", "member"),
 	}
+	c.Must(put, "/api/roles/reader", Object{"rights": []string{"see"}})
+	c.Must(patch, "/api/members/"+c.callers["reader"].ID, Object{"custom_roles": []string{"reader"}})
 	admin := c.callers["admin"]
 	c.callers["dashboard"] = &Client{T: t, URL: c.URL, ID: admin.ID, Token: c.SignIn("_superusers", "admin@example.com").Token}
 	c.callers["key"] = &Client{T: t, URL: c.URL, ID: admin.ID, Token: admin.Must(post, "/api/keys", Object{"name": "script"}).Get("key").Str}
 	c.Must(put, "/api/teams/finance/members/"+c.callers["maintainer"].ID, Object{"role": "maintainer"})
-	c.Must(put, "/api/workspaces/main", Object{"admins": []string{c.callers["chief"].ID}})
+	c.Must(put, "/api/workspaces/main", Object{"admins": []string{c.callers["chief"].ID}, "collaborators": []string{c.callers["collaborator"].ID}})
 	c.author = c.Add("author", "operator", "finance")
 	return c
 }
@@ -236,25 +239,40 @@ func TestEveryRouteAnswersOnlyThoseItIsFor(t *testing.T) {
 	streams := map[string]func(string) []gjson.Result{}
 	for name, caller := range c.callers {
 		if name != "stranger" {
-			streams[name] = follow(t, caller, "?task=3")
+			streams[name] = follow(t, caller, "?task=5")
 			streams[name]("reset")
 		}
 	}
 	c.plant()
-	c.Must(put, "/api/floor", Object{}) // an event that everyone gets, to read up to
-	for name, next := range streams {
-		for _, event := range next("floor") {
-			c.checkText(name, "a live event", event.Raw)
-			task := event.Get("task").Str
-			assert.NotContains(t, c.hidden["/api/tasks/{id}"], task, "%s heard of a private task", name)
-			assert.NotEqual(t, "employee", event.Get("kind").Str, "%s heard of a private employee", name)
-			assert.True(t, task == "" || among(name, seers), "%s heard of the team's task", name)
+	writing := hold()
+	c.Model.Script(func(turn *Turn) { turn.Text(planted); writing.then(Say("."))(turn) })
+	require.Equal(t, "5", number(c.author.Assign("clerk", Object{"body": "Write.", "chat": true})))
+	c.hidden["/api/tasks/{id}"] = append(c.hidden["/api/tasks/{id}"], "5")
+	drafts := follow(t, c.author, "?task=5")("draft")
+	require.Equal(t, planted, drafts[len(drafts)-1].Get("text").Str)
+	// heard reads each stream up to a kind of event.
+	heard := func(kind string) (kinds []string) {
+		for name, next := range streams {
+			for _, event := range next(kind) {
+				c.checkText(name, "a live event", event.Raw)
+				task := event.Get("task").Str
+				assert.NotContains(t, c.hidden["/api/tasks/{id}"], task, "%s heard of a private task", name)
+				assert.True(t, task == "" || among(name, seers), "%s heard of the team's task", name)
+				kinds = append(kinds, event.Get("kind").Str)
+			}
 		}
+		return kinds
 	}
+	c.Must(put, "/api/floor", Object{}) // an event that everyone gets, to read up to
+	assert.NotContains(t, heard("floor"), "employee", "somebody heard of a private employee")
+	close(writing.release)
+	c.driver = Drive(c.Model)
 
 	c.tryAll(c.rows())
 	mine := c.author.Get("/api/employees").Body + c.author.Get("/api/decisions?limit=1000").Body + c.author.Get(c.task).Body
 	for _, plant := range []string{planted, "planted-team-text", "planted-restricted"} {
 		assert.Contains(t, mine, plant, "it was there to be found")
 	}
+	c.Stop()
+	assert.Contains(t, heard("the end"), "task")
 }
