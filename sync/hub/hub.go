@@ -10,18 +10,21 @@ import (
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
+	"slices"
 	"time"
 
 	"deskhand/app/core/store"
 	"deskhand/sync/bundle"
 )
 
-// Exchange is a section's handling at the hub. Either function may be nil.
+// Exchange is a section's handling at the hub. Any of its functions may be nil.
 type Exchange struct {
 	// Take is told, under the site's lock, that the site has sent new content. before is nil the first time.
 	Take func(tx *Tx, site *Site, before, after jsontext.Value) error
 	// Give returns what to send the site, or nil for nothing.
 	Give func(q store.Querier, site *Site) (jsontext.Value, error)
+	// Moved is told, under the site's lock, that its groups have changed.
+	Moved func(tx *Tx, site *Site) error
 }
 
 // Hub takes bundles and answers them.
@@ -53,6 +56,16 @@ func Open(s *Store, wrap cipher.AEAD, found bool, now func() time.Time) (*Hub, e
 
 // Exchange handles a section. It is called while wiring.
 func (h *Hub) Exchange(section string, e Exchange) { h.exchanges[section] = e }
+
+// moved tells the exchanges if a site is no longer in the groups that it was in.
+func (h *Hub) moved(tx *Tx, s *Site, before []string) (err error) {
+	for _, exchange := range h.exchanges {
+		if err == nil && exchange.Moved != nil && !slices.Equal(before, s.Groups) {
+			err = exchange.Moved(tx, s)
+		}
+	}
+	return err
+}
 
 func (h *Hub) identity(q store.Querier) (id bundle.Identity, err error) {
 	sealed, err := store.Value[[]byte](q, `SELECT sealed FROM identity`)

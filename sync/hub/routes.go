@@ -124,7 +124,8 @@ func (c *Console) registerSites() {
 		Body api.Patch[Terms]
 	}) (*api.Body[SiteView], error) {
 		return c.viewed(c.change(m, in.Site, "changed", func(tx *Tx, s *Site) error {
-			if err := cmp.Or(in.Body.Apply(&s.Terms), s.tidy(tx)); err != nil || s.silent(c.Now()) {
+			groups := s.Groups
+			if err := cmp.Or(in.Body.Apply(&s.Terms), s.tidy(tx), c.moved(tx, s, groups)); err != nil || s.silent(c.Now()) {
 				return err
 			}
 			return c.clear(tx, s.ID, Silence)
