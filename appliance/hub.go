@@ -14,6 +14,7 @@ import (
 	"github.com/pocketbase/pocketbase/core"
 	"golang.org/x/sync/errgroup"
 
+	"deskhand/app/core/authority"
 	"deskhand/app/core/config"
 	"deskhand/app/core/employee"
 	"deskhand/app/core/fault"
@@ -21,6 +22,7 @@ import (
 	"deskhand/app/core/vault"
 	"deskhand/sync/bundle"
 	"deskhand/sync/hub"
+	"deskhand/sync/policy"
 )
 
 const (
@@ -29,7 +31,7 @@ const (
 )
 
 // notAtAHub lists the collections that only work needs.
-var notAtAHub = []string{"employees", "models", "http_tools", "brand", "floor", "team_tasks"}
+var notAtAHub = []string{"employees", "models", "http_tools", "brand", "floor", "starting_roles", "team_tasks"}
 
 func (h Home) hubKey() string      { return h.path("keys", "hub.key") }
 func (h Home) hubDatabase() string { return h.path("keys", "hub.database") }
@@ -87,7 +89,7 @@ func (h Home) openFleet(database string, mayFound bool, now func() time.Time) (*
 }
 
 // exchanges registers what travels beside the audit log, for every process that takes bundles.
-func exchanges(*hub.Hub) {}
+func exchanges(fleet *hub.Hub) { policy.Exchange(fleet) }
 
 func (s *Site) wireHub(c *common, database string) error {
 	fleet, err := s.home.openFleet(database, true, s.now)
@@ -101,6 +103,9 @@ func (s *Site) wireHub(c *common, database string) error {
 		e.Router.POST(bundle.Path, apis.WrapStdHandler(fleet))
 		return e.Next()
 	})
+	s.Kinds.Publish(authority.FloorKind, authority.FloorPolicy())
+	s.Kinds.Publish(employee.RolesKind, employee.RolesPolicy())
+	policy.RegisterHub(s.Hub)
 	return hub.Register(s.Hub)
 }
 

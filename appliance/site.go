@@ -19,6 +19,7 @@ import (
 	"deskhand/app/core/api"
 	"deskhand/app/core/audit"
 	"deskhand/app/core/egress"
+	"deskhand/app/core/portable"
 	"deskhand/app/core/store"
 	"deskhand/app/core/timer"
 	"deskhand/app/oversight/signin"
@@ -42,6 +43,7 @@ type Site struct {
 	API    *api.API
 	Egress *egress.Guard
 	Timers *timer.Timers
+	Kinds  *portable.Kinds
 	Desks  *workspace.Desks
 	Link   *sitesync.Link
 	Hub    *hub.Console

@@ -19,6 +19,7 @@ import (
 	"deskhand/app/core/llm"
 	"deskhand/app/core/notify"
 	"deskhand/app/core/people"
+	"deskhand/app/core/portable"
 	"deskhand/app/core/site"
 	"deskhand/app/core/task"
 	"deskhand/app/core/timer"
@@ -40,6 +41,7 @@ import (
 	"deskhand/hooks/gate"
 	"deskhand/hooks/runner"
 	"deskhand/sandboxes/container"
+	"deskhand/sync/policy"
 	sitesync "deskhand/sync/site"
 	"deskhand/ui"
 )
@@ -63,7 +65,8 @@ func (s *Site) wireCommon() (c *common, err error) {
 	if s.log, err = audit.Open(db, s.home.Keys(), now); err != nil {
 		return nil, err
 	}
-	base := config.Base{DB: db, Log: s.log, Hub: live.NewHub()}
+	s.Kinds = portable.NewKinds()
+	base := config.Base{DB: db, Log: s.log, Hub: live.NewHub(), Kinds: s.Kinds}
 	settings, settingsErr := site.Load(base)
 	directory, directoryErr := people.Load(base)
 	guard, egressErr := egress.Load(base)
@@ -120,6 +123,10 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	if err != nil {
 		return err
 	}
+	roles, err := employee.LoadStartingRoles(base, c.employees)
+	if err != nil {
+		return err
+	}
 	client, taskFiles := llm.New(s.Egress, c.secrets), file.New(db, s.home.files())
 	tools, executor := tool.NewRegistry(checker)
 	inbox := decision.New(decision.Services{DB: db, Tasks: tasks, Access: checker, Site: c.settings, Notices: c.notices, Timers: s.Timers, Now: now})
@@ -132,7 +139,7 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 		DB: db, Tasks: tasks, Files: taskFiles, Employees: c.employees, Models: c.models, LLM: client, Site: c.settings,
 		Gate: passage, Inbox: inbox, Notices: c.notices, Timers: s.Timers, Hub: base.Hub, Now: now,
 	})
-	api.Employees{Access: checker, Models: c.models, Tools: tools, Tasks: tasks, Site: c.settings, LLM: client}.Register(s.API)
+	api.Employees{Access: checker, Roles: roles, Models: c.models, Tools: tools, Tasks: tasks, Site: c.settings, LLM: client}.Register(s.API)
 	taskRoutes := api.Tasks{Access: checker, Tasks: tasks, Files: taskFiles, Inbox: inbox}
 	taskRoutes.Register(s.API)
 	api.Decisions{Inbox: inbox}.Register(s.API)
@@ -142,6 +149,7 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 		return err
 	}
 	s.background, s.courier = append(s.background, work.Run, s.Link.Run), s.Link.Courier()
+	policy.RegisterSite(s.Link)
 
 	// The features.
 	activity.Register(s.API, taskRoutes)

@@ -35,7 +35,7 @@ func configuration(app core.App) error {
 			text("api_key"), choice("tool_calls", "auto", "native", "constrained")),
 		keyed("employees", "slug", text("name"), text("description"), text("instructions"), choice("access", "team"),
 			relation("team", teams, 1), relation("workspace", workspaces, 1), members("manager", 1),
-			choice("level", "intern", "regular", "senior"), choice("role", "analyst", "accounts_payable", "support", "researcher", "coder", "blank"),
+			choice("level", "intern", "regular", "senior"), text("role"),
 			document("rules"), document("disabled_groups"), document("starters"), document("sources"), flag("selected_only"), text("model"),
 			flag("shadow"), flag("paused"), flag("deleted")),
 	)

@@ -22,7 +22,7 @@ func (g *Gate) followAuthority() {
 	changed := func(tx *store.Tx) error { return g.Timers.Set(tx, reconsiderTimer, "", g.Inbox.Now()) }
 	g.Floor.Follow(func(c config.Change[authority.Floor]) error {
 		for i, name := range c.New.AlwaysAsk {
-			if !slices.Contains(c.Old.AlwaysAsk, name) && tool.Named(g.Tools.All(), name) == nil {
+			if !slices.Contains(c.Old.AlwaysAsk, name) && !slices.Contains(c.New.Hub.AlwaysAsk, name) && tool.Named(g.Tools.All(), name) == nil {
 				return fault.Invalid(fmt.Sprintf("always_ask[%d]", i), "is not a tool")
 			}
 		}

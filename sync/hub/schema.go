@@ -36,7 +36,16 @@ CREATE TABLE alerts (
 	id BIGINT PRIMARY KEY, site TEXT NOT NULL, kind TEXT NOT NULL, occasion TEXT NOT NULL, detail TEXT NOT NULL,
 	raised BIGINT NOT NULL, closed BIGINT NOT NULL DEFAULT 0, closed_by TEXT NOT NULL DEFAULT '', UNIQUE (site, kind, occasion)
 );
-CREATE INDEX alerts_open ON alerts (site) WHERE closed = 0`,
+CREATE INDEX alerts_open ON alerts (site) WHERE closed = 0`, `
+CREATE TABLE policies (
+	name TEXT NOT NULL, version BIGINT NOT NULL, live BIGINT NOT NULL, size BIGINT NOT NULL,
+	head TEXT NOT NULL, formats TEXT NOT NULL, policy TEXT NOT NULL, PRIMARY KEY (name, version)
+);
+CREATE UNIQUE INDEX policies_live ON policies (name) WHERE live = 1;
+
+CREATE TABLE policy_serials (site TEXT PRIMARY KEY, serial BIGINT NOT NULL);
+
+CREATE TABLE configurations (site TEXT NOT NULL, number BIGINT NOT NULL, revision TEXT NOT NULL, PRIMARY KEY (site, number))`,
 }
 
 // migrationLock keeps processes that start together from each making the schema.

@@ -21,6 +21,7 @@ import (
 
 // Employees is the routes of employees.
 type Employees struct {
+	Roles  *employee.StartingRoles
 	Access access.Checker
 	Models *connection.Models
 	Tools  *tool.Registry

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
+	"deskhand/app/core/config"
 	"deskhand/app/core/employee"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/people"
@@ -36,10 +38,17 @@ func (s Employees) registerHiring(a *API) {
 	Handle(a, Route{Pattern: "GET /api/hiring", Summary: "Tell where the caller may hire, and the starting roles"}, s.hiring)
 	Handle(a, Route{Pattern: "GET /api/sources", Summary: "List the sources that an employee could be given"}, s.sources)
 	Handle(a, Route{Pattern: "POST /api/employees", Summary: "Hire an employee. A starting role fills in what is left out"}, s.hire)
+	Resource(a, "/api/starting-roles", "starting role", s.Roles.Set, people.Configure)
+	s.Roles.Vet(func(c config.Change[employee.SiteRole]) error {
+		if groups := s.Tools.Groups(); c.New != nil && slices.ContainsFunc(c.New.Groups, func(group string) bool { return !slices.Contains(groups, group) }) {
+			return fault.Invalid("groups", "expected some of %s", strings.Join(groups, ", "))
+		}
+		return nil
+	})
 }
 
 func (s Employees) startingRoles(m *people.Member) []employee.StartingRole {
-	return employee.StartingRoles(cmp.Or(m.Language, s.Site.Only().Language))
+	return s.Roles.In(cmp.Or(m.Language, s.Site.Only().Language))
 }
 
 func (s Employees) hiring(_ context.Context, m *people.Member, _ *None) (*Body[Hiring], error) {

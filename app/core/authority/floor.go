@@ -15,6 +15,8 @@ type Floor struct {
 	config.Meta
 	Rules     []FloorRule `json:"rules" maxItems:"100" doc:"One for each action type. A type that is left out stays as it is"`
 	AlwaysAsk []string    `json:"always_ask" maxItems:"1000" doc:"Names of the tools that always need an approval"`
+	Hub       Demands     `json:"hub" readOnly:"true" doc:"What the hub's policies demand, which the rules and the list include and cannot go below"`
+	Own       Demands     `json:"own" readOnly:"true" doc:"While the hub demands anything, what the site chose itself, which it goes back to afterwards"`
 }
 
 // FloorRule is the floor for one action type.
@@ -50,10 +52,19 @@ func (f *Floor) apply(v *Verdict, call Call) {
 
 // LoadFloor binds the floor.
 func LoadFloor(base config.Base, directory *people.Directory) (*config.Set[Floor], error) {
-	return config.Bind(base, config.Kind[Floor]{
+	floor, err := config.Bind(base, config.Kind[Floor]{
 		Collection: "floor", Noun: "floor", Summary: floorSummary,
-		Check: func(c config.Change[Floor]) error { return completeFloor(c, directory.Members.ByID(c.Actor)) },
+		Check: func(c config.Change[Floor]) error {
+			if people.IsSystem(c.Actor) {
+				return nil // a policy is being applied
+			}
+			return completeFloor(c, directory.Members.ByID(c.Actor))
+		},
 	})
+	if err == nil {
+		shareFloor(base.Kinds, floor)
+	}
+	return floor, err
 }
 
 // completeFloor leaves exactly one full rule for each action type, and keeps going below the default for an owner.
@@ -62,10 +73,10 @@ func completeFloor(c config.Change[Floor], actor *people.Member) error {
 	for i, action := range Actions {
 		rules[i] = c.Old.rule(action)
 	}
-	for i, rule := range c.New.Rules {
-		if slices.ContainsFunc(c.New.Rules[:i], func(r FloorRule) bool { return r.Action == rule.Action }) {
-			return fault.Invalid(fmt.Sprintf("rules[%d].action_type", i), "%s is listed twice", rule.Action)
-		}
+	if err := listedOnce(c.New.Rules); err != nil {
+		return err
+	}
+	for _, rule := range c.New.Rules {
 		before := c.Old.rule(rule.Action)
 		if rule.Separation == nil {
 			rule.Separation = before.Separation
@@ -76,7 +87,7 @@ func completeFloor(c config.Change[Floor], actor *people.Member) error {
 		rules[slices.Index(Actions, rule.Action)] = rule
 	}
 	c.New.Rules = rules
-	return nil
+	return keepToHub(c.Old, c.New)
 }
 
 func floorSummary(f *Floor) string {

@@ -14,6 +14,7 @@ import (
 
 	"deskhand/app/core/audit"
 	"deskhand/app/core/live"
+	"deskhand/app/core/portable"
 	"deskhand/app/core/store"
 )
 
@@ -53,6 +54,8 @@ type Kind[T any] struct {
 	Difference func(before, after *T) string
 	// Audience narrows who hears that a value changed. Without it, or for nil, every member does.
 	Audience func(*T) []string
+	// Export gives the fields that a site reports to its hub. Without it, or for nil, nothing is reported.
+	Export func(*T) portable.Item
 }
 
 // Base is what configuration is stored and audited with.
@@ -60,6 +63,8 @@ type Base struct {
 	DB  *store.Store
 	Log *audit.Log
 	Hub *live.Hub
+	// Kinds are those that travel between a site and its hub.
+	Kinds *portable.Kinds
 }
 
 // Set holds every value of a kind. Its values are shared: callers do not modify them.
@@ -100,7 +105,37 @@ func Bind[T any](base Base, kind Kind[T]) (*Set[T], error) {
 		s.remember(record.Id, cached[T]{value: value, key: s.keyOfRecord(record)})
 	}
 	s.bindHooks(base.DB.App())
+	if kind.Export != nil {
+		base.Kinds.Report(kind.Collection, s.export)
+	}
 	return s, nil
+}
+
+func (s *Set[T]) export() portable.Items {
+	items := portable.Items{}
+	for _, value := range s.All() {
+		if item := s.Export(value); item != nil && s.KeyField == "" {
+			items[""] = item
+		} else if item != nil {
+			items[s.KeyOf(value)] = item
+		}
+	}
+	return items
+}
+
+// Keys turns ids into keys. It drops those that it does not know.
+func (s *Set[T]) Keys(ids ...string) (keys []string) {
+	for _, id := range ids {
+		if value := s.ByID(id); value != nil {
+			keys = append(keys, s.KeyOf(value))
+		}
+	}
+	return keys
+}
+
+// Exporting is an Export of the fields that it names, as they are.
+func Exporting[T any](fields ...string) func(*T) portable.Item {
+	return func(value *T) portable.Item { return portable.Pick(value, fields...) }
 }
 
 // Vet lets fn refuse any change before it is written, after the kind's own check. It is called while wiring.

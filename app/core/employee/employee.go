@@ -11,10 +11,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"deskhand/app/core/audit"
 	"deskhand/app/core/authority"
 	"deskhand/app/core/config"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/people"
+	"deskhand/app/core/portable"
 	"deskhand/app/core/store"
 )
 
@@ -38,7 +40,7 @@ type Employee struct {
 	Workspace    string           `json:"workspace" doc:"The workspace's id; its slug is accepted too. Fixed at hire. By default the only one that can be meant"`
 	Manager      string           `json:"manager" doc:"A member's id; the hirer by default"`
 	Level        authority.Level  `json:"level" enum:"intern,regular,senior"`
-	Role         string           `json:"role" enum:",analyst,accounts_payable,support,researcher,coder,blank" doc:"The starting role, kept as hiring history"`
+	Role         string           `json:"role" maxLength:"64" doc:"The starting role, kept as hiring history"`
 	Rules        []authority.Rule `json:"rules" maxItems:"200"`
 	Disabled     []string         `json:"disabled_groups" maxItems:"100" doc:"The tool groups that are off"`
 	Starters     []string         `json:"starters" maxItems:"10" doc:"Requests that are suggested to whoever opens a chat"`
@@ -65,7 +67,7 @@ type Roster struct {
 func Load(base config.Base, directory *people.Directory) (r *Roster, err error) {
 	r = &Roster{db: base.DB, directory: directory}
 	r.Set, err = config.Bind(base, config.Kind[Employee]{
-		Collection: "employees", Noun: "employee", KeyField: "slug", Defaults: r.defaults, Check: r.check,
+		Collection: "employees", Noun: "employee", KeyField: "slug", Defaults: r.defaults, Check: r.check, Export: r.export,
 		Audience: func(e *Employee) []string {
 			if e.Access == Private {
 				return []string{people.Principal(e.Manager)}
@@ -84,6 +86,15 @@ func Load(base config.Base, directory *people.Directory) (r *Roster, err error) 
 	}
 	r.keepPlaces()
 	return r, r.loadPrivate()
+}
+
+// export gives only a mark of the instructions, which are free text that people paste anything into.
+func (r *Roster) export(e *Employee) portable.Item {
+	if e.Access != Team || e.Deleted {
+		return nil
+	}
+	return portable.Pick(e, "name", "level", "role", "rules", "disabled_groups", "selected_only", "model", "shadow", "paused").
+		With("team", r.directory.Teams.Keys(e.Team)).With("sources", len(e.Sources)).With("instructions_digest", audit.Digest(e.ID, []byte(e.Instructions))[:12])
 }
 
 func (r *Roster) defaults(e *Employee) {

@@ -1,0 +1,165 @@
+package policy
+
+import (
+	"cmp"
+	"encoding/json/jsontext"
+	"fmt"
+	"math"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"deskhand/app/core/audit"
+	"deskhand/app/core/config"
+	"deskhand/app/core/fault"
+	"deskhand/app/core/portable"
+	"deskhand/app/core/store"
+	"deskhand/sync/bundle"
+	"deskhand/sync/hub"
+)
+
+// The limits keep a heartbeat cheap, and every offer within a frame.
+const (
+	mostPolicies    = 200
+	mostPolicyBytes = bundle.MaxPacked / 2
+)
+
+// Policy is one version of a policy.
+type Policy struct {
+	Head
+	Content   map[string]jsontext.Value `json:"content" doc:"By kind"`
+	Note      string                    `json:"note"`
+	Withdrawn bool                      `json:"withdrawn"`
+	At        time.Time                 `json:"at"`
+	By        string                    `json:"by" doc:"A member's id"`
+}
+
+// Edit makes the next version of a policy. What it leaves out stays as it is.
+type Edit struct {
+	Groups  *[]string                 `json:"groups,omitzero" maxItems:"100" doc:"The groups of sites that it is for. None means every site"`
+	Content map[string]jsontext.Value `json:"content,omitzero" doc:"By kind: floor {rules, always_ask}, starting_roles {roles}. null takes a kind out"`
+	Note    string                    `json:"note,omitzero" maxLength:"500" doc:"Why this version was made"`
+}
+
+var (
+	policyName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,63}$`)
+	errStale   = fault.New(http.StatusPreconditionFailed, "Somebody changed this after you loaded it. Load it again.")
+)
+
+// versions lists those of a policy below a number, newest first.
+func versions(q store.Querier, name string, below int64, limit int) ([]Policy, error) {
+	if !policyName.MatchString(name) {
+		return nil, fault.Invalid("name", "expected up to 64 small letters, digits and hyphens")
+	}
+	return store.All(q, asJSON[Policy], `SELECT policy FROM policies WHERE name = ? AND version < ? ORDER BY version DESC LIMIT ?`, name, below, limit)
+}
+
+// latest is a policy's newest version. One that was never published is withdrawn, at version 0.
+func latest(q store.Querier, name string) (Policy, error) {
+	all, err := versions(q, name, math.MaxInt64, 1)
+	return append(all, Policy{Head: Head{Name: name}, Withdrawn: true})[0], err
+}
+
+func (p Policy) matches(ifMatch string) bool {
+	seen := strings.Trim(ifMatch, `"`)
+	return seen == "" || !p.Withdrawn && (seen == "*" || seen == strconv.Itoa(p.Version))
+}
+
+// edit checks the next version, and builds it in every format.
+func (c *console) edit(next *Policy, e Edit) (map[string][]jsontext.Value, error) {
+	if e.Groups != nil {
+		next.Groups = nil
+		for _, typed := range *e.Groups {
+			if next.Groups = append(next.Groups, config.Slug(typed, "")); slices.Contains(next.Groups, "") {
+				return nil, fault.Invalid("groups", "%.80q has no Latin letter or digit to name a group by", typed)
+			}
+		}
+		next.Groups = slices.Compact(slices.Sorted(slices.Values(next.Groups)))
+	}
+	kinds, formats, content := c.Base.Kinds.Published(), map[string][]jsontext.Value{}, map[string]jsontext.Value{}
+	for _, name := range append(sortedKeys(e.Content), sortedKeys(next.Content)...) {
+		typed, edited := e.Content[name]
+		if !edited {
+			typed = next.Content[name]
+		}
+		if typed.Kind() == 'n' || content[name] != nil {
+			continue
+		}
+		if kinds[name] == nil {
+			return nil, fault.Invalid("content", "%.80q cannot be published; the kinds are %s", name, strings.Join(sortedKeys(kinds), ", "))
+		}
+		all, err := kinds[name].Build(typed)
+		if err != nil {
+			return nil, fault.Within("content."+name, err)
+		}
+		formats[name], content[name] = all, all[len(all)-1]
+	}
+	if len(content) == 0 {
+		return nil, fault.Invalid("content", "must hold at least one of %s", strings.Join(sortedKeys(kinds), ", "))
+	}
+	next.Content, next.Kinds, next.Digest, next.Note = content, sortedKeys(content), bundle.Digest(portable.Encode(content)), strings.TrimSpace(e.Note)
+	return formats, nil
+}
+
+// publish adds a version. Without an edit, that version withdraws the policy.
+func (c *console) publish(actor, name string, matches func(Policy) error, e *Edit) (next Policy, _ error) {
+	c.publishing.Lock()
+	defer c.publishing.Unlock()
+	err := c.Act(func(tx *hub.Tx) (entry audit.Entry, _ error) {
+		last, err := latest(tx, name)
+		if err = cmp.Or(err, matches(last)); err != nil {
+			return entry, err
+		}
+		next = Policy{Head: Head{Name: name, Version: last.Version + 1}, Withdrawn: e == nil, At: c.Now().UTC(), By: actor}
+		if !last.Withdrawn {
+			next.Groups = last.Groups
+		}
+		var formats map[string][]jsontext.Value
+		action := "policy.withdrawn"
+		if e != nil {
+			action, next.Content = "policy.published", last.Content
+			if formats, err = c.edit(&next, *e); err != nil {
+				return entry, err
+			}
+		}
+		if err := keep(tx, next, formats); err != nil {
+			return entry, err
+		}
+		detail := fmt.Sprintf("version=%d groups=%v kinds=%v", next.Version, next.Groups, next.Kinds)
+		return audit.Entry{Actor: actor, Action: action, Subject: "policy/" + name, Detail: detail, Digest: next.Digest}, c.advanceReached(tx, last, next)
+	})
+	return next, err
+}
+
+func keep(tx *hub.Tx, p Policy, formats map[string][]jsontext.Value) error {
+	if err := tx.Exec(`UPDATE policies SET live = 0 WHERE name = ? AND live = 1`, p.Name); err != nil {
+		return err
+	}
+	live, packed := 1, portable.Encode(formats)
+	if p.Withdrawn {
+		live = 0
+	}
+	if err := tx.Exec(`INSERT INTO policies (name, version, live, size, head, formats, policy) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		p.Name, p.Version, live, len(packed), store.JSON{To: p.Head}, string(packed), store.JSON{To: p}); err != nil {
+		return err
+	}
+	over, err := store.Value[bool](tx, `SELECT count(*) > ? OR coalesce(sum(size), 0) > ? FROM policies WHERE live = 1`, mostPolicies, mostPolicyBytes)
+	if over {
+		return fault.TooLarge("content", "a hub publishes at most %d policies, of %d MB together", mostPolicies, mostPolicyBytes>>20)
+	}
+	return err
+}
+
+// advanceReached has the sites that either version is for get a new offer.
+func (c *console) advanceReached(tx *hub.Tx, last, next Policy) error {
+	sites, err := hub.AllSites(tx)
+	for _, s := range sites {
+		if err == nil && (!last.Withdrawn && last.reaches(s.Groups) || next.reaches(s.Groups)) {
+			err = advance(tx, s.ID, c.Now())
+		}
+	}
+	return err
+}
