@@ -15,6 +15,7 @@ import (
 	"deskhand/app/core/egress"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/label"
+	"deskhand/app/core/portable"
 	"deskhand/app/core/vault"
 )
 
@@ -76,6 +77,9 @@ func For(models *Models, name string) *Model { return models.ByKey(cmp.Or(name, 
 // Load binds the model connections. Saving one puts its servers on the allow-list.
 func Load(base config.Base, guard *egress.Guard) (*Models, error) {
 	models, err := config.Bind(base, config.Kind[Model]{
+		Export: func(m *Model) portable.Item {
+			return portable.Pick(m, "kind", "model", "context", "concurrency", "prices", "max_classification", "remote", "tool_calls").With("servers", portable.Servers(m.URLs...))
+		},
 		Collection: "models", Noun: "model", KeyField: "name", Defaults: defaults, Check: check,
 		Summary: func(m *Model) string { return fmt.Sprintf("name=%s remote=%t", m.Name, m.Remote) },
 	})

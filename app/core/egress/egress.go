@@ -41,7 +41,7 @@ type Guard struct {
 // Load binds the allow-list.
 func Load(base config.Base) (*Guard, error) {
 	set, err := config.Bind(base, config.Kind[List]{
-		Collection: "egress", Noun: "egress", Check: check,
+		Collection: "egress", Noun: "egress", Check: check, Export: config.Exporting[List]("allow", "own"),
 		Summary: func(l *List) string { return fmt.Sprintf("allow=%v own=%v", l.Allow, l.Own) },
 	})
 	return &Guard{Set: set, counts: map[string]Count{}}, err

@@ -76,6 +76,7 @@ func Load(base config.Base) (d *Directory, err error) {
 	d.Members.Follow(mirrorSuperuser)
 	d.Teams, err = config.Bind(base, config.Kind[Team]{
 		Collection: "teams", Noun: "team", KeyField: "slug", Defaults: teamDefaults, Summary: teamSummary, Difference: teamDifference,
+		Export: config.Exporting[Team]("name"),
 	})
 	if err != nil {
 		return nil, err

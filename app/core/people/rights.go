@@ -46,7 +46,7 @@ type CustomRole struct {
 
 func (d *Directory) roleKind() config.Kind[CustomRole] {
 	return config.Kind[CustomRole]{
-		Collection: "roles", Noun: "role", KeyField: "slug",
+		Collection: "roles", Noun: "role", KeyField: "slug", Export: config.Exporting[CustomRole]("name", "rights"),
 		Defaults: func(r *CustomRole) { r.Name = cmp.Or(strings.TrimSpace(r.Name), r.Slug) },
 		Summary:  func(r *CustomRole) string { return fmt.Sprintf("rights=%v", r.Rights) },
 		Check: func(c config.Change[CustomRole]) error {

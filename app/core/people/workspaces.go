@@ -8,6 +8,7 @@ import (
 
 	"deskhand/app/core/config"
 	"deskhand/app/core/fault"
+	"deskhand/app/core/portable"
 )
 
 // Workspace is a part of the organisation with employees of its own. A site starts with one.
@@ -49,6 +50,9 @@ func (d *Directory) Runs(m *Member, w *Workspace) bool {
 
 func (d *Directory) workspaceKind() config.Kind[Workspace] {
 	return config.Kind[Workspace]{
+		Export: func(w *Workspace) portable.Item {
+			return portable.Pick(w, "name", "employees_off", "everyone").With("teams", d.Teams.Keys(w.Teams...))
+		},
 		Collection: "workspaces", Noun: "workspace", KeyField: "slug", Check: d.checkWorkspace,
 		Defaults: func(w *Workspace) {
 			w.Name = cmp.Or(strings.TrimSpace(w.Name), w.Slug)

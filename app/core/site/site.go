@@ -42,6 +42,7 @@ type Settings = config.Set[Site]
 func Load(base config.Base) (*Settings, error) {
 	return config.Bind(base, config.Kind[Site]{
 		Collection: "site", Noun: "site", Defaults: defaults, Check: check,
+		Export:  config.Exporting[Site]("language", "timezone", "currency", "date_format", "number_format", "remind_hours", "escalate_hours", "expire_hours", "stopped"),
 		Summary: func(s *Site) string { return fmt.Sprintf("stopped=%t", s.Stopped) },
 	})
 }

@@ -32,7 +32,7 @@ type Server struct {
 }
 
 var serverKind = config.Kind[Server]{
-	Collection: "mail", Noun: "mail", Defaults: defaults, Check: check,
+	Collection: "mail", Noun: "mail", Defaults: defaults, Check: check, Export: config.Exporting[Server]("host", "port", "security", "sender"),
 	Summary: func(s *Server) string { return fmt.Sprintf("host=%s security=%s", s.Host, s.Security) },
 }
 

@@ -21,7 +21,7 @@ func (p *policy) requires(m *people.Member) bool {
 
 func (s *SignIns) bindPolicy() (err error) {
 	s.policy, err = config.Bind(s.Base, config.Kind[policy]{
-		Collection: "signin", Noun: noun,
+		Collection: "signin", Noun: noun, Export: config.Exporting[policy]("second_factor"),
 		Defaults: func(p *policy) { p.SecondFactor = cmp.Or(p.SecondFactor, "optional") },
 		Summary:  func(p *policy) string { return "second_factor=" + p.SecondFactor },
 	})

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ import (
 	"deskhand/app/core/fault"
 	"deskhand/app/core/label"
 	"deskhand/app/core/people"
+	"deskhand/app/core/portable"
 	"deskhand/app/core/tool"
 	"deskhand/app/core/vault"
 )
@@ -70,6 +72,10 @@ func Register(services Services) (err error) {
 	f.endpoints, err = config.Bind(f.Base, config.Kind[Endpoint]{
 		Collection: "http_tools", Noun: "http_tool", KeyField: "name", Defaults: f.defaults, Check: f.check,
 		Summary: func(e *Endpoint) string { return fmt.Sprintf("name=%s action_type=%s", e.Name, e.Action) },
+		Export: func(e *Endpoint) portable.Item {
+			return portable.Pick(e, "method", "action_type", "classification", "timeout_seconds").With("servers", portable.Servers(e.URL, e.LookupURL)).
+				With("header_names", slices.Sorted(maps.Keys(e.Headers))).With("teams", f.Teams.Keys(e.Teams...))
+		},
 	})
 	if err != nil {
 		return err

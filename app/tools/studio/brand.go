@@ -32,7 +32,7 @@ type Brand struct {
 
 func loadBrand(base config.Base) (*config.Set[Brand], error) {
 	return config.Bind(base, config.Kind[Brand]{
-		Collection: "brand", Noun: "brand",
+		Collection: "brand", Noun: "brand", Export: config.Exporting[Brand]("company", "theme", "accent", "footer", "font"),
 		Defaults: func(b *Brand) {
 			b.Company, b.Footer = strings.TrimSpace(b.Company), strings.TrimSpace(b.Footer)
 			b.Theme, b.Accent, b.Font = cmp.Or(b.Theme, "light"), cmp.Or(b.Accent, "#1d4ed8"), cmp.Or(strings.TrimSpace(b.Font), "Arial")

@@ -13,6 +13,7 @@ import (
 	"deskhand/app/core/config"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/people"
+	"deskhand/app/core/portable"
 	"deskhand/app/core/vault"
 	"deskhand/app/oversight/directory/roster"
 )
@@ -65,6 +66,9 @@ func (s Settings) filled() Settings {
 
 func (f *feature) bindSettings() (err error) {
 	f.settings, err = config.Bind(f.Base, config.Kind[Settings]{
+		Export: func(s *Settings) portable.Item {
+			return portable.Pick(s, "enabled", "preset", "base_dn", "sync_minutes").With("servers", portable.Servers(s.URL))
+		},
 		Collection: "ldap", Noun: "ldap", Defaults: defaults, Check: f.check,
 		Summary: func(s *Settings) string { return fmt.Sprintf("enabled=%t url=%s", s.Enabled, s.URL) },
 	})

@@ -10,6 +10,7 @@ import (
 	"deskhand/app/core/config"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/people"
+	"deskhand/app/core/portable"
 )
 
 // Mapping says what the people of one group get.
@@ -26,6 +27,9 @@ type Mapping struct {
 func (r *Roster) registerMappings() (err error) {
 	r.Mappings, err = config.Bind(r.Base, config.Kind[Mapping]{
 		Collection: "group_mappings", Noun: "group_mapping", KeyField: "name", Check: r.checkMapping,
+		Export: func(m *Mapping) portable.Item {
+			return portable.Pick(m, "directory", "group", "role").With("custom_roles", r.People.Roles.Keys(m.Roles...)).With("teams", r.People.Teams.Keys(m.Teams...))
+		},
 		Defaults: func(m *Mapping) {
 			m.Directory, m.Group, m.Role = cmp.Or(m.Directory, people.LDAP), strings.TrimSpace(m.Group), cmp.Or(m.Role, people.Ordinary)
 			m.Roles, m.Teams = r.People.Roles.IDs(m.Roles), r.People.Teams.IDs(m.Teams)
