@@ -21,6 +21,7 @@ export function AdminMenu({ paths, onPick }: { paths: string[]; onPick: () => vo
     models: configures && t("Models", "Modelos"),
     tools: configures && t("Tools", "Ferramentas"),
     deliverables: configures && t("Deliverables", "Entregas"),
+    roles: configures && t("Starting roles", "Funções iniciais"),
     floor: configures && t("Company floor", "Piso da empresa"),
     connections: configures && t("Connections", "Conexões"),
     mail: configures && t("Mail", "E-mail"),

@@ -24,6 +24,7 @@ const pages = Object.entries({
   "admin/tools": lazy(() => import("../features/admin/Tools")),
   "admin/deliverables": lazy(() => import("../features/studio/Brand")),
   "admin/mail": lazy(() => import("../features/notices/Mail")),
+  "admin/roles": lazy(() => import("../features/policy/StartingRoles")),
   "admin/floor": lazy(() => import("../features/admin/Floor")),
   "admin/people": lazy(() => import("../features/organisation/People")),
   "admin/workspaces": lazy(() => import("../features/organisation/Workspaces")),

@@ -5,6 +5,7 @@ import {
   IconChartBar,
   IconKey,
   IconPackage,
+  IconScale,
   IconSearch,
 } from "@tabler/icons-react";
 import { useLive } from "../api/live";
@@ -30,6 +31,7 @@ export function HubShell({ paths }: { paths: string[] }) {
   const fleet: Entry[] = [
     { to: "/fleet", label: t("Fleet", "Frota"), Symbol: IconBuildingFactory2 },
     { to: "/alerts", label: t("Alerts", "Alertas"), Symbol: IconAlertTriangle, waiting: alerts },
+    { to: "/policies", label: t("Policies", "Políticas"), Symbol: IconScale },
     { to: "/search", label: t("Search audit", "Buscar na auditoria"), Symbol: IconSearch },
     { to: "/usage", label: t("Usage", "Uso"), Symbol: IconChartBar },
     { to: "/bundles", label: t("Bundles", "Pacotes"), Symbol: IconPackage },

@@ -7,7 +7,8 @@ import { useNames, useWorkspaces } from "../../api/session";
 import { Loaded, Rows } from "../../components/Loaded";
 import { Form, Page } from "../../components/Page";
 import { t } from "../../i18n";
-import { groupName, levelName, startingRoleName, toolName } from "../../words";
+import { groupName, levelName, toolName } from "../../words";
+import { roleTitle } from "../policy/words";
 import { Persona } from "./Persona";
 import { useHiring, useSources } from "./queries";
 import { Sources } from "./Sources";
@@ -38,7 +39,7 @@ const placeIn = (opening: Schemas["Opening"]) => ({
 });
 
 const draftOf = ({ role, name, description, instructions }: Schemas["EmployeeStartingRole"]) => ({
-  role: role as Profile["role"],
+  role,
   name,
   description,
   instructions,
@@ -77,19 +78,14 @@ function Steps({ openings, roles }: Schemas["Hiring"]) {
   const several = (useWorkspaces().data?.length ?? 0) > 1;
   const opening = openings.find(({ workspace }) => workspace === values.workspace) ?? openings[0]!;
   const sources = (useSources(values.team).data?.items ?? []).filter(({ id }) => values.sources.includes(id));
+  const chosen = roles.find(({ role }) => role === values.role);
   const review = [
     several && [t("Workspace", "Espaço"), opening.name],
     [t("Access", "Acesso"), values.team ? name(values.team) : t("Private, only me", "Privado, só eu")],
     [t("Name", "Nome"), values.name],
-    [t("Starting role", "Função inicial"), startingRoleName(values.role)],
+    [t("Starting role", "Função inicial"), chosen && roleTitle(chosen)],
     [t("Level", "Nível"), levelName(values.level)],
-    [
-      t("Tools", "Ferramentas"),
-      roles
-        .find(({ role }) => role === values.role)
-        ?.groups.map(groupName)
-        .join(", "),
-    ],
+    [t("Tools", "Ferramentas"), chosen?.groups.map(groupName).join(", ")],
     [
       t("Sources", "Fontes"),
       values.selected_only
@@ -157,9 +153,9 @@ function Steps({ openings, roles }: Schemas["Hiring"]) {
             onChange={(next) => form.setValues(draftOf(roles.find(({ role }) => role === next)!))}
           >
             <SimpleGrid cols={{ base: 1, xs: 3 }} spacing="xs" mt="xs">
-              {roles.map(({ role, description }) => (
-                <Option key={role} value={role} title={startingRoleName(role)}>
-                  {description || t("Describe the job yourself.", "Descreva você o trabalho.")}
+              {roles.map((role) => (
+                <Option key={role.role} value={role.role} title={roleTitle(role)}>
+                  {role.description || t("Describe the job yourself.", "Descreva você o trabalho.")}
                 </Option>
               ))}
             </SimpleGrid>

@@ -6,6 +6,7 @@ import { useFormats, useSession } from "../../api/session";
 import { Loaded } from "../../components/Loaded";
 import { Page, PageTabs, Section } from "../../components/Page";
 import { t } from "../../i18n";
+import Configuration from "../policy/Configuration";
 import { Confirmed } from "../sync/Confirmed";
 import { Facts, Key } from "../sync/Facts";
 import { AlertList } from "./AlertList";
@@ -50,11 +51,15 @@ function Shown({ site }: { site: Site }) {
       <PageTabs
         tabs={{
           overview: t("Overview", "Visão geral"),
+          configuration: t("Configuration", "Configuração"),
           settings: can("configure") && t("Settings", "Ajustes"),
         }}
       >
         <Tabs.Panel value="overview">
           <Overview site={site} />
+        </Tabs.Panel>
+        <Tabs.Panel value="configuration">
+          <Configuration site={site.id} />
         </Tabs.Panel>
         <Tabs.Panel value="settings">
           <Settings site={site} />

@@ -6,6 +6,7 @@ import { Loaded } from "../../components/Loaded";
 import { Page, PageTabs, Section } from "../../components/Page";
 import { t } from "../../i18n";
 import { plain } from "../../words";
+import PolicyState from "../policy/PolicyState";
 import { Confirmed } from "./Confirmed";
 import { Courier, DropFolder } from "./Courier";
 import { useSync, type Sync } from "./queries";
@@ -50,7 +51,13 @@ function Alone({ sync }: { sync: Sync }) {
 function Joined({ sync }: { sync: Sync }) {
   const configures = useSession().can("configure");
   return (
-    <PageTabs tabs={{ state: t("State", "Estado"), settings: configures && t("Settings", "Ajustes") }}>
+    <PageTabs
+      tabs={{
+        state: t("State", "Estado"),
+        policy: t("Policy", "Política"),
+        settings: configures && t("Settings", "Ajustes"),
+      }}
+    >
       <Tabs.Panel value="state">
         <Stack gap="lg">
           <State sync={sync} />
@@ -67,6 +74,9 @@ function Joined({ sync }: { sync: Sync }) {
           )}
           <DropFolder {...sync} />
         </Stack>
+      </Tabs.Panel>
+      <Tabs.Panel value="policy">
+        <PolicyState />
       </Tabs.Panel>
       <Tabs.Panel value="settings">
         <Settings sync={sync} />
