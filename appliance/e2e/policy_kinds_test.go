@@ -72,6 +72,7 @@ func TestAPolicyThatWouldEraseWaitsWholeAndHoldsNoOtherBack(t *testing.T) {
 	hub, s := linked(t)
 	teachKeeping(hub)
 	applied := teachKeeping(s)
+	s.Sync() // which tells the hub that the site knows the kind
 	publishPolicy(hub, "records", Object{"keeping": Object{"days": 20}, "floor": demanding("read", "notify")})
 	assert.Equal(t, "confirming", rolloutState(hub, s))
 	stale := s.Get("/api/policy").Get("digest").Str
