@@ -33,7 +33,7 @@ func TestBrowserPublishesAPolicyAndASiteHiresFromIt(t *testing.T) {
 	p.press("New policy")
 	p.fill("Name", "baseline")
 	p.choose("Change a company system", "Two people approve")
-	p.fill("Tools that always ask", "wire_money,")
+	p.fill("Tools that always ask", "wire_money")
 	addRole("Bank teller", "Put in the policy")
 	p.inspect("policy-new")
 	p.press("Publish to sites")

@@ -1,5 +1,6 @@
 import { Badge, Checkbox, Group, MultiSelect, Select, TagsInput, Text } from "@mantine/core";
 import type { Schemas } from "../../api/client";
+import { useSession } from "../../api/session";
 import { Rows } from "../../components/Loaded";
 import { t } from "../../i18n";
 import { actionName, modeName } from "../../words";
@@ -25,7 +26,11 @@ type Props = {
 
 /** The floor's editor, at a site and at a hub. */
 export function FloorFields({ value, onChange, least = noDemands, tools }: Props) {
+  const { atHub } = useSession();
   const rules = actionName.codes.map((action) => ruleFor(value, action));
+  const modes = atHub
+    ? modeName.options().with(0, { value: "auto", label: t("Left to the site", "A critério da instalação") })
+    : modeName.options();
   const asking = {
     label: t("Tools that always ask", "Ferramentas que sempre perguntam"),
     value: value.always_ask.filter((name) => !least.always_ask.includes(name)),
@@ -49,7 +54,7 @@ export function FloorFields({ value, onChange, least = noDemands, tools }: Props
                 <Select
                   size="xs"
                   aria-label={actionName(rule.action_type)}
-                  data={modeName.options().map((option, rank) => ({ ...option, disabled: rank < lowest }))}
+                  data={modes.map((option, rank) => ({ ...option, disabled: rank < lowest }))}
                   value={rule.mode}
                   onChange={(mode) => set({ mode: mode ?? rule.mode })}
                 />
