@@ -22,8 +22,8 @@ func offering(key, name string) Object {
 	return Object{"roles": []Object{{"role": key, "name": name, "instructions": "Be " + name + ".", "groups": []string{"files", "of_a_later_version"}}}}
 }
 
-func publishPolicy(hub *Site, name string, content Object, groups ...string) Response {
-	return hub.Must(put, hubPolicies+name, Object{"content": content, "groups": append([]string{}, groups...)})
+func publishPolicy(hub *Site, name string, content Object, groups ...string) {
+	hub.Must(put, hubPolicies+name, Object{"content": content, "groups": append([]string{}, groups...)})
 }
 
 // followPolicy has a site fetch its policies and report on them, and returns its roll-out.
