@@ -10,7 +10,7 @@ import { refetchInterval, useFleet } from "../hub/queries";
 import { Confirmed } from "../sync/Confirmed";
 import { Differences } from "./Differences";
 import { RolloutTable } from "./Rollout";
-import { kindName } from "./words";
+import { kindName, noDemand } from "./words";
 
 /** A site's configuration as its hub sees it: roll-out, drift, history and present values. */
 export default function Configuration({ site }: { site: string }) {
@@ -67,7 +67,9 @@ export default function Configuration({ site }: { site: string }) {
             }
           >
             <Differences
-              of={drift}
+              of={drift.map((d) =>
+                !like && d.field === "mode" && d.before === "auto" ? { ...d, before: noDemand() } : d,
+              )}
               sides={[others.find(({ value }) => value === like)?.label ?? policies, rollout.name]}
               empty={t("No difference has been reported.", "Nenhuma diferença foi informada.")}
             />

@@ -4,6 +4,7 @@ import { useSession } from "../../api/session";
 import { Rows } from "../../components/Loaded";
 import { t } from "../../i18n";
 import { actionName, modeName } from "../../words";
+import { noDemand } from "./words";
 
 export type Demands = Schemas["AuthorityDemands"];
 type Rule = Demands["rules"][number];
@@ -28,9 +29,7 @@ type Props = {
 export function FloorFields({ value, onChange, least = noDemands, tools }: Props) {
   const { atHub } = useSession();
   const rules = actionName.codes.map((action) => ruleFor(value, action));
-  const modes = atHub
-    ? modeName.options().with(0, { value: "auto", label: t("Left to the site", "A critério da instalação") })
-    : modeName.options();
+  const modes = atHub ? modeName.options().with(0, { value: "auto", label: noDemand() }) : modeName.options();
   const asking = {
     label: t("Tools that always ask", "Ferramentas que sempre perguntam"),
     value: value.always_ask.filter((name) => !least.always_ask.includes(name)),

@@ -31,3 +31,6 @@ export const heldName = ({ policy, version }: Schemas["PolicyHeld"]) =>
   policy ? versioned({ name: policy, version }) : t("The withdrawal of a policy", "A retirada de uma política");
 
 export const audience = (groups: string[]) => groups.join(", ") || t("Every site", "Todas as instalações");
+
+/** What the lowest mode means in a policy. */
+export const noDemand = () => t("Left to the site", "A critério da instalação");
