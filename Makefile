@@ -26,7 +26,7 @@ run: build
 	@$(SCRIPTS)/with-model.sh bin/deskhand serve --http $(HTTP)
 
 test: build
-	@$(SCRIPTS)/install.sh chromium sandbox office slapd scim_tester
+	@$(SCRIPTS)/install.sh chromium sandbox office slapd postgres scim_tester
 	go test -count=1 -timeout 20m -parallel 4 ./...
 
 # A tiny model on real Ollama: it shows that the two understand each other, not that the model is any good.
@@ -39,7 +39,7 @@ eval: build
 	DESKHAND_DATA=$(abspath $(DATA)) $(SCRIPTS)/with-model.sh go test -count=1 -tags ollama -timeout 60m -run 'Eval$(ONLY)' -v ./appliance/eval
 
 bench: build
-	@$(SCRIPTS)/install.sh sandbox peers
+	@$(SCRIPTS)/install.sh sandbox postgres peers
 	go test -run '^$$' -bench . -benchtime 1x -timeout 60m ./appliance/bench
 
 # The UI's types of the API: a site's, and a hub's.

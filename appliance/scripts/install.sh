@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs each named program if it is missing: go, node, ollama, sandbox, chromium, office, slapd, scim_tester, debootstrap or peers.
+# Installs each named program if it is missing: go, node, ollama, sandbox, chromium, office, slapd, postgres, scim_tester, debootstrap or peers.
 # Go, Node and Ollama go into $DESKHAND_CACHE, from conda-forge where there is a client for it and from their makers otherwise.
 # So do Python's packages. The rest are the system's packages.
 set -euo pipefail
@@ -82,6 +82,16 @@ install_slapd() {
   packages ldap-utils libltdl7 libwrap0 # the libraries that it needs
   mkdir -p "$cache/slapd"
   (cd "$cache/slapd" && apt-get download -qq slapd && dpkg-deb --extract slapd_*.deb . && rm slapd_*.deb)
+}
+
+# While the setting is there, Debian's package makes no cluster, and so starts no server.
+install_postgres() {
+  local root=() setting=/etc/postgresql-common/createcluster.d/deskhand.conf
+  if command -v initdb || compgen -G '/usr/lib/postgresql/*/bin/initdb'; then return; fi >/dev/null
+  if ((EUID != 0)); then root=(sudo); fi
+  echo 'create_main_cluster = false' | "${root[@]}" install -D --mode 644 /dev/stdin "$setting"
+  packages postgresql
+  "${root[@]}" rm "$setting"
 }
 
 install_scim_tester() {
