@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -24,6 +25,7 @@ type Postgres struct {
 	t                      testing.TB
 	programs, folder, port string
 	server                 *exec.Cmd
+	ended                  chan struct{}
 }
 
 // StartPostgres starts a server that ends with the test. That takes a second or two, so subtests should share one.
@@ -42,6 +44,8 @@ func StartPostgres(t testing.TB) *Postgres {
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	p := &Postgres{t: t, programs: filepath.Dir(found[len(found)-1]), folder: folder, port: strconv.Itoa(free.Addr().(*net.TCPAddr).Port)}
+	runtime.LockOSThread() // as in Start
+	defer runtime.UnlockOSThread()
 	// A language's own order of text, as most servers have, is not the order of bytes.
 	said, err := p.command("initdb", "--username=hub", "--auth=trust", "--no-sync", "--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en").CombinedOutput()
 	require.NoError(t, err, "%s", said)
@@ -67,7 +71,15 @@ func (p *Postgres) Start() {
 	defer log.Close()
 	p.server = p.command("postgres", "-h", "127.0.0.1", "-p", p.port, "-k", "")
 	p.server.Stderr = log
-	require.NoError(p.t, p.server.Start())
+	started, ended := make(chan error), make(chan struct{})
+	p.ended = ended
+	go func() {
+		runtime.LockOSThread() // the server is signalled when the thread that started it ends
+		defer close(ended)
+		started <- p.server.Start()
+		_ = p.server.Wait() // being ended is the point
+	}()
+	require.NoError(p.t, <-started)
 	Until(p.t, func() bool { return p.exec("SELECT 1") == nil }, func() string {
 		said, _ := os.ReadFile(log.Name())
 		return string(said)
@@ -76,10 +88,8 @@ func (p *Postgres) Start() {
 
 // Stop ends the server as a crash would, if it is running.
 func (p *Postgres) Stop() {
-	if p.server.ProcessState == nil {
-		_ = p.server.Process.Signal(syscall.SIGQUIT)
-		_ = p.server.Wait() // being ended is the point
-	}
+	_ = p.server.Process.Signal(syscall.SIGQUIT)
+	<-p.ended
 }
 
 func (p *Postgres) url(database string) string {
