@@ -115,6 +115,7 @@ func (h Home) Ingest(ctx context.Context, database string, listening Listening, 
 		return err
 	}
 	defer func() { err = errors.Join(err, fleet.Close()) }()
+	listening.copied = true
 	listener, err := h.Listen(ctx, listening)
 	if err != nil {
 		return err

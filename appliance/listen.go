@@ -1,6 +1,7 @@
 package appliance
 
 import (
+	"cmp"
 	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
@@ -32,6 +33,8 @@ type Listening struct {
 	Address, TLS string
 	// Certificate and Key are PEM files. Without them, the home makes its own.
 	Certificate, Key string
+	// copied is set where the home's certificate must be a copy of the one that sites have pinned.
+	copied bool
 }
 
 // Listener is an open port.
@@ -60,10 +63,15 @@ func (h Home) Listen(ctx context.Context, l Listening) (Listener, error) {
 	}
 	if !given {
 		l.Certificate, l.Key = h.path("keys", "tls.pem"), h.path("keys", "tls.pem")
-		_, err = store.ReadOrCreate(l.Certificate, selfSigned)
+		_, err = store.ReadOrCreate(l.Certificate, func() ([]byte, error) {
+			if l.copied {
+				return nil, errors.New("no site would trust a new one; copy keys/tls.pem from the hub's home, or give --tls-cert and --tls-key")
+			}
+			return selfSigned()
+		})
 	}
 	certificate, loadErr := tls.LoadX509KeyPair(l.Certificate, l.Key)
-	if err = errors.Join(err, loadErr); err != nil {
+	if err = cmp.Or(err, loadErr); err != nil {
 		return Listener{}, errors.Join(fmt.Errorf("load the TLS certificate: %w", err), plain.Close())
 	}
 	secure := Listener{Listener: tls.NewListener(plain, &tls.Config{Certificates: []tls.Certificate{certificate}}), URL: "https://" + plain.Addr().String()}

@@ -4,6 +4,7 @@ package harness
 
 import (
 	"bytes"
+	"crypto/tls"
 	"encoding/base64"
 	"encoding/json"
 	"io"
@@ -39,7 +40,10 @@ type Response struct {
 	Header http.Header
 }
 
-var transport = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 128}}
+var transport = &http.Client{Transport: &http.Transport{
+	MaxIdleConnsPerHost: 128,
+	TLSClientConfig:     &tls.Config{InsecureSkipVerify: true}, //nolint:gosec // a test's own server, with a certificate that it made
+}}
 
 // Try sends a request. A string is sent as it is, and anything else as JSON.
 func (c *Client) Try(method, path string, body any) (Response, error) {

@@ -35,8 +35,13 @@ type Process struct {
 
 // Spawn starts the binary on a home, with an owner and a model, and returns once it listens.
 func Spawn(t testing.TB, home, ollamaURL, model string) *Process {
-	p := &Process{Cmd: Command(t, "serve", "--home", home, "--http", "127.0.0.1:0")}
-	p.Env = append(os.Environ(), "DESKHAND_ADMIN_EMAIL="+OwnerEmail, "DESKHAND_ADMIN_PASSWORD="+Password, "OLLAMA_HOST="+ollamaURL, "DESKHAND_MODEL="+model)
+	return Launch(t, Command(t, "serve", "--home", home, "--http", "127.0.0.1:0"), "OLLAMA_HOST="+ollamaURL, "DESKHAND_MODEL="+model)
+}
+
+// Launch starts a command that serves, with an owner, and returns once it listens.
+func Launch(t testing.TB, command *exec.Cmd, environment ...string) *Process {
+	p := &Process{Cmd: command}
+	p.Env = append(append(os.Environ(), "DESKHAND_ADMIN_EMAIL="+OwnerEmail, "DESKHAND_ADMIN_PASSWORD="+Password), environment...)
 	p.Stderr = os.Stderr
 	out, err := p.StdoutPipe()
 	require.NoError(t, err)

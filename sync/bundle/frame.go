@@ -30,6 +30,8 @@ const (
 	MaxPacked   = 16 << 20
 	maxUnpacked = 64 << 20
 	maxLine     = 64 << 10
+	// undeclared is the size below which zstd may leave a body's size out.
+	undeclared = 256
 )
 
 const (
@@ -67,7 +69,7 @@ var (
 		return encoder
 	})
 	unpacker = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxUnpacked))
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxUnpacked), zstd.WithDecodeAllCapLimit(true))
 		return decoder
 	})
 )
@@ -133,7 +135,7 @@ func readFrame(in *bufio.Reader, first bool) (f *Frame, err error) {
 		lines[i] = bytes.Clone(line[:len(line)-1])
 	}
 	f = &Frame{line: lines[0]}
-	f.signature, err = base64.StdEncoding.AppendDecode(nil, lines[1])
+	f.signature, err = base64.StdEncoding.Strict().AppendDecode(nil, lines[1])
 	if err != nil || json.Unmarshal(f.line[len(magic+version):], &f.Header) != nil || f.Length < 0 || f.Length > MaxPacked {
 		return nil, errDamaged
 	}
@@ -157,12 +159,18 @@ func (f *Frame) Open(pinned string) ([]byte, error) {
 // Packed is the frame's body as it came, for [Unpack] to read later.
 func (f *Frame) Packed() []byte { return f.packed }
 
-// Unpack decompresses a body, up to the limit.
+// Unpack decompresses a body into the room that it declares, up to the limit.
+// With room to grow, many small zstd frames in a row would each copy all that came before.
 func Unpack(packed []byte) ([]byte, error) {
-	body, err := unpacker().DecodeAll(packed, nil)
-	if errors.Is(err, zstd.ErrDecoderSizeExceeded) || errors.Is(err, zstd.ErrWindowSizeExceeded) {
+	var declared zstd.Header
+	if len(packed) > 0 && declared.Decode(packed) != nil {
+		return nil, errDamaged
+	}
+	if declared.FrameContentSize > maxUnpacked {
 		return nil, fault.New(http.StatusRequestEntityTooLarge, "A part of the bundle unpacks to more than %d MB.", maxUnpacked>>20)
-	} else if err != nil {
+	}
+	body, err := unpacker().DecodeAll(packed, make([]byte, 0, declared.FrameContentSize+undeclared))
+	if err != nil {
 		return nil, errDamaged
 	}
 	return body, nil

@@ -40,8 +40,10 @@ type Upload struct {
 	// Total is how many entries the site has, sent or not.
 	Total int64 `json:"total"`
 	// Stamp is the site's time in milliseconds, but never the same or lower twice. It tells news from a late file.
-	Stamp    int64    `json:"stamp"`
-	Version  string   `json:"version"`
+	Stamp   int64  `json:"stamp"`
+	Version string `json:"version"`
+	// Damaged is the position of the first entry that fails the site's own check of its log.
+	Damaged  *int64   `json:"damaged,omitzero"`
 	Sections Sections `json:"sections,omitempty"`
 	Leaves   [][]byte `json:"-"`
 }
@@ -77,8 +79,10 @@ type Reply struct {
 	Name string    `json:"name"`
 	At   time.Time `json:"at"`
 	// Key is the one that the hub has pinned for the site.
-	Key      string `json:"key"`
-	Diverged bool   `json:"diverged,omitzero"`
+	Key string `json:"key"`
+	// Stamp is the highest that the hub has had. A restored site whose clock is behind it would otherwise go unheard.
+	Stamp    int64 `json:"stamp"`
+	Diverged bool  `json:"diverged,omitzero"`
 	// Receipt is empty until the hub has heard from the site.
 	Receipt string `json:"receipt,omitempty"`
 	Revoked bool   `json:"revoked,omitzero"`

@@ -31,28 +31,35 @@ func readUpload(body, packed []byte) (*upload, error) {
 	u := &upload{decoded, make([]audit.Entry, len(decoded.Leaves)), packed}
 	for i, leaf := range u.Leaves {
 		e, position := &u.entries[i], u.From+int64(i)
-		if json.Unmarshal(leaf, e) != nil || e.Position != position || !storable(e.Actor) || !storable(e.Action) || !storable(e.Subject) {
+		if json.Unmarshal(leaf, e) != nil || e.Position != position {
 			return nil, fault.New(http.StatusBadRequest, "The entry at position %d is not an audit entry of that place. Run `deskhand audit verify` at the site.", position)
 		}
+		e.Actor, e.Action, e.Subject = indexed(e.Actor), indexed(e.Action), indexed(e.Subject)
 	}
 	return u, nil
 }
 
-// storable is false for a NUL, which PostgreSQL cannot hold.
-func storable(word string) bool { return len(word) <= longestWord && !strings.ContainsRune(word, 0) }
+// indexed is as much of a word as PostgreSQL can index. The leaf stays whole: a log cannot skip an entry, so none may be refused for its words.
+func indexed(word string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(word[:min(len(word), longestWord)], ""), "\x00", "")
+}
+
+func storable(word string) bool { return indexed(word) == word }
 
 // keep stores an upload's entries from an index on, and counts them by day.
 func (u *upload) keep(tx *Tx, b *branch, start int) error {
 	const width = 7
-	values, days := make([]any, 0, (len(u.entries)-start)*width), map[int64]*Day{}
+	values, days, found := make([]any, 0, (len(u.entries)-start)*width), map[int64]*Day{}, spans{}
+	var branch any = b.ID
 	for i := start; i < len(u.entries); i++ {
 		e := &u.entries[i]
-		values = append(values, b.ID, e.Position, e.At.UnixMilli(), e.Actor, e.Action, e.Subject, string(u.Leaves[i]))
+		values = append(values, branch, e.Position, e.At.UnixMilli(), e.Actor, e.Action, e.Subject, string(u.Leaves[i]))
 		day := e.At.Truncate(24 * time.Hour).Unix()
 		if days[day] == nil {
 			days[day] = &Day{Day: e.At.UTC().Format(time.DateOnly)}
 		}
 		days[day].count(e)
+		found.add(e)
 	}
 	if err := tx.insertAll("entries", width, values, ""); err != nil {
 		return err
@@ -62,5 +69,5 @@ func (u *upload) keep(tx *Tx, b *branch, start int) error {
 			return err
 		}
 	}
-	return nil
+	return found.save(tx, b.ID)
 }

@@ -12,6 +12,8 @@ import (
 	"errors"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"deskhand/app/core/store"
 	"deskhand/sync/bundle"
 )
@@ -30,7 +32,11 @@ type Hub struct {
 	Now       func() time.Time
 	wrap      cipher.AEAD
 	exchanges map[string]Exchange
+	// turns bounds the frames that are unpacked at once, for when a thousand sites come back with a backlog. It leaves connections for people.
+	turns *semaphore.Weighted
 }
+
+const framesAtOnce = connections - 2
 
 const (
 	identityName    = "deskhand-hub"
@@ -43,7 +49,7 @@ var ErrNoIdentity = errors.New("the database holds no hub")
 // Open returns the hub in a store. Its signing key is kept there, sealed by wrap, so a rotation reaches every process.
 // With found set, a store that has no hub gets one.
 func Open(s *Store, wrap cipher.AEAD, found bool, now func() time.Time) (*Hub, error) {
-	h := &Hub{Store: s, Now: now, wrap: wrap, exchanges: map[string]Exchange{bundle.Names: {Take: takeNames}, bundle.Usage: {}}}
+	h := &Hub{Store: s, Now: now, wrap: wrap, turns: semaphore.NewWeighted(framesAtOnce), exchanges: map[string]Exchange{bundle.Names: {Take: takeNames}, bundle.Usage: {}}}
 	_, err := h.identity(s)
 	if errors.Is(err, ErrNoIdentity) && found {
 		err = s.Transact(func(tx *Tx) error { return h.succeed(tx, bundle.Identity{}) })

@@ -61,7 +61,10 @@ func (h *Hub) take(f *bundle.Frame, byFile bool) (d delivery, err error) {
 			return err
 		}
 		if d.site.Key != known.Key || d.site.Secret != known.Secret || d.site.Revoked != known.Revoked {
-			return fault.Conflict("The site's keys changed just now. Send this again.")
+			// It is no matter if another frame has just pinned this one's key.
+			if enrolling = false; d.site.Key != f.Lineage.Key() || d.site.Revoked {
+				return fault.Conflict("The site's keys changed just now. Send this again.")
+			}
 		}
 		if d.tx, d.site.Key = tx, f.Lineage.Key(); enrolling {
 			d.site.Secret, d.site.Revoked = "", false
@@ -128,6 +131,12 @@ func (d *delivery) hear(u *upload, byFile bool) error {
 		return err
 	}
 	s.Stamp, s.Seen, s.ByFile, s.Version, s.Branch, d.branch.Total = u.Stamp, d.Now().UTC(), byFile, u.Version, d.branch.ID, u.Total
+	if u.Damaged != nil {
+		detail := fmt.Sprintf("Its own check finds that its entry at position %d was changed or removed. What the hub holds is as it arrived.", *u.Damaged)
+		if err := d.raise(d.tx, s.ID, Fork, fmt.Sprint(u.Epoch, "/damaged/", *u.Damaged), detail); err != nil {
+			return err
+		}
+	}
 	for name, section := range u.Sections {
 		if err := d.keepSection(name, section); err != nil {
 			return err

@@ -16,7 +16,7 @@ import (
 
 // reply is a frame for a site. b is the branch to give a receipt for, or nil.
 func (h *Hub) reply(id bundle.Identity, s *Site, b *branch) (frame []byte, err error) {
-	reply := bundle.Reply{Name: s.Name, At: h.Now(), Key: s.Key, Revoked: s.Revoked, Held: map[string]string{}, Sections: bundle.Sections{}}
+	reply := bundle.Reply{Name: s.Name, At: h.Now(), Key: s.Key, Stamp: s.Stamp, Revoked: s.Revoked, Held: map[string]string{}, Sections: bundle.Sections{}}
 	if b != nil {
 		reply.Diverged = b.Diverged
 		receipt := bundle.Receipt{Origin: b.Origin, Tree: tlog.Tree{N: b.Frontier.Size, Hash: b.Frontier.root()}, Epoch: b.Epoch, At: reply.At}
@@ -103,6 +103,10 @@ func (h *Hub) answer(r *http.Request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if h.turns.Acquire(r.Context(), 1) != nil {
+		return nil, fault.New(http.StatusServiceUnavailable, "The hub is busy or stopping.")
+	}
+	defer h.turns.Release(1)
 	taken, err := h.take(frame, false)
 	if err != nil {
 		return nil, err

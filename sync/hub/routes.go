@@ -150,11 +150,11 @@ func (c *Console) registerSites() {
 
 const usualDays = 30
 
-func (c *Console) siteID(idOrName string) (string, error) {
+func (h *Hub) siteID(idOrName string) (string, error) {
 	if idOrName == "" {
 		return "", nil
 	}
-	s, err := FindSite(c, idOrName)
+	s, err := FindSite(h, idOrName)
 	if err != nil {
 		return "", err
 	}

@@ -21,6 +21,11 @@ CREATE TABLE entries (
 ) WITHOUT ROWID;
 CREATE INDEX entries_at ON entries (at, branch, position);
 
+CREATE TABLE spans (
+	branch BIGINT NOT NULL, field BIGINT NOT NULL, value TEXT COLLATE "C" NOT NULL,
+	low BIGINT NOT NULL, high BIGINT NOT NULL, hits BIGINT NOT NULL, latest BIGINT NOT NULL, PRIMARY KEY (branch, field, value)
+) WITHOUT ROWID;
+
 CREATE TABLE parked (branch BIGINT NOT NULL, start BIGINT NOT NULL, stop BIGINT NOT NULL, packed BYTEA NOT NULL, PRIMARY KEY (branch, start, stop));
 
 CREATE TABLE sections (site TEXT NOT NULL, name TEXT NOT NULL, digest TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (site, name));
@@ -56,11 +61,11 @@ func migrate(tx *Tx) error {
 		return errors.New("a newer Deskhand has used it; upgrade this one")
 	}
 	for step := done; err == nil && step < len(schema); step++ {
-		script := schema[step]
+		foreign := ` COLLATE "C"` // the order of bytes, which is SQLite's own
 		if tx.store.postgres {
-			script = strings.ReplaceAll(script, " WITHOUT ROWID", "")
+			foreign = " WITHOUT ROWID"
 		}
-		for statement := range strings.SplitSeq(script, ";") {
+		for statement := range strings.SplitSeq(strings.ReplaceAll(schema[step], foreign, ""), ";") {
 			if err := tx.Exec(statement); err != nil {
 				return err
 			}

@@ -1,7 +1,9 @@
 package hub
 
 import (
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"deskhand/app/core/fault"
 	"deskhand/app/core/store"
@@ -63,6 +65,9 @@ func oneSite(q store.Querier, query string, args ...any) (*Site, error) {
 
 // FindSite returns the site with an id or a name.
 func FindSite(q store.Querier, idOrName string) (*Site, error) {
+	if !utf8.ValidString(idOrName) || strings.ContainsRune(idOrName, 0) { // which PostgreSQL takes for a fault
+		return nil, fault.NotFound("site")
+	}
 	return oneSite(q, `SELECT state FROM sites WHERE id = ? OR name = ? ORDER BY id = ? DESC LIMIT 1`, idOrName, idOrName, idOrName)
 }
 

@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -8,14 +9,24 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
-	_ "github.com/jackc/pgx/v5/stdlib" // the driver pgx
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
 
 	"deskhand/app/core/store"
 )
 
-// postgresConnections is each process's share of a server that allows a hundred by default.
-const postgresConnections = 10
+// connections is each process's share of a PostgreSQL that allows a hundred by default.
+const connections = 10
+
+// prepareSession has a receipt mean that the entries are on disk, whatever the server's default,
+// and frees a site's lock when the process that holds it has hung or lost its network.
+func prepareSession(ctx context.Context, conn *pgx.Conn) error {
+	_, err := conn.Exec(ctx, `SET idle_in_transaction_session_timeout = '1min';
+		SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`)
+	return err
+}
 
 // Store is the hub's database, SQLite or PostgreSQL. Its SQL is the part that both speak, with ? for each argument.
 type Store struct {
@@ -33,11 +44,13 @@ func IsPostgres(database string) bool {
 // OpenStore connects, and brings the schema up to date.
 func OpenStore(database string) (s *Store, err error) {
 	if s = (&Store{postgres: IsPostgres(database)}); s.postgres {
-		if s.db, err = sql.Open("pgx", database); err != nil {
+		settings, err := pgx.ParseConfig(database)
+		if err != nil {
 			return nil, err
 		}
-		s.db.SetMaxOpenConns(postgresConnections)
-		s.db.SetMaxIdleConns(postgresConnections)
+		settings.ConnectTimeout = cmp.Or(settings.ConnectTimeout, 10*time.Second)
+		s.db = stdlib.OpenDB(*settings, stdlib.OptionAfterConnect(prepareSession))
+		s.db.SetMaxOpenConns(connections)
 	} else {
 		file, err := store.Connect(database)
 		if err != nil {
@@ -45,6 +58,7 @@ func OpenStore(database string) (s *Store, err error) {
 		}
 		s.db = file.DB()
 	}
+	s.db.SetMaxIdleConns(connections)
 	if err := s.Transact(migrate); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the hub's database: %w", err), s.db.Close())
 	}

@@ -57,7 +57,7 @@ func (l *Link) receive(f *bundle.Frame, justNow bool) error {
 }
 
 func (l *Link) note(s *state, reply *bundle.Reply, news bool) error {
-	if s.Identity.Lineage.Has(reply.Key) {
+	if s.Stamp = max(s.Stamp, reply.Stamp); s.Identity.Lineage.Has(reply.Key) {
 		s.Secret = ""
 	}
 	if news {

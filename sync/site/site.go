@@ -57,6 +57,7 @@ type Link struct {
 	talking sync.Mutex
 	batch   int64
 	problem atomic.Pointer[string]
+	check   selfCheck
 }
 
 // state is all that the site knows of its hub. It is stored sealed, in the database, so a backup holds it as it was.

@@ -44,6 +44,9 @@ func (l *Link) upload(from, count, total int64, sections func(end int64) (bundle
 	if u.Root, err = l.Log.Root(u.End()); err != nil {
 		return nil, 0, err
 	}
+	if u.Damaged, err = l.damaged(); err != nil {
+		return nil, 0, err
+	}
 	if u.Sections, err = sections(u.End()); err != nil {
 		return nil, 0, err
 	}

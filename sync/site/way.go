@@ -37,8 +37,14 @@ func (w *Way) check() error {
 			return fault.Invalid("hub", "must start with https://; plain HTTP is only for a hub on this machine, with no proxy")
 		}
 	}
-	if _, err := egress.ParseURL("proxy", w.Proxy); w.Proxy != "" && err != nil {
-		return err
+	if w.Proxy != "" {
+		proxy, err := egress.ParseURL("proxy", w.Proxy)
+		if err != nil {
+			return err
+		}
+		if proxy.Scheme != "http" { // its certificate would be checked as the hub's
+			return fault.Invalid("proxy", "must start with http://; the link to the hub is encrypted inside it")
+		}
 	}
 	if w.CA != "" && !x509.NewCertPool().AppendCertsFromPEM([]byte(w.CA)) {
 		return fault.Invalid("ca", "holds no certificate; expected text that starts with -----BEGIN CERTIFICATE-----")

@@ -24,7 +24,8 @@ Unattended, DESKHAND_ADMIN_EMAIL and DESKHAND_ADMIN_PASSWORD create the owner.`,
 	ingest := &cobra.Command{
 		Use: "ingest", Short: "Take sites' bundles into a hub's PostgreSQL", Args: cobra.NoArgs,
 		Long: `Take sites' bundles into a hub's PostgreSQL, and serve nothing else. Run any number of these
-behind one address. Each needs keys/hub.key from the hub's home, and keeps no state.`,
+behind one address. Each needs keys/hub.key from the hub's home, and keeps no state.
+To serve TLS it needs keys/tls.pem from there too, or --tls-cert and --tls-key.`,
 		RunE: func(command *cobra.Command, _ []string) error {
 			collectLessOften()
 			return home.Ingest(command.Context(), url(), listening, func(l appliance.Listener) { announce(command, l) })
