@@ -19,6 +19,7 @@ import (
 	"deskhand/app/core/audit"
 	. "deskhand/appliance/harness"
 	"deskhand/sync/bundle"
+	hubstore "deskhand/sync/hub"
 )
 
 func TestTheHubsStoreKeepsOneContractOnBothDatabases(t *testing.T) {
@@ -26,7 +27,7 @@ func TestTheHubsStoreKeepsOneContractOnBothDatabases(t *testing.T) {
 	postgres := StartPostgres(t)
 	for name, contract := range map[string]func(*testing.T, *Site){
 		"any order": contractAnyOrder, "gaps": contractGaps, "forks and epochs": contractForks, "alerts": contractAlerts, "search": contractSearch,
-		"odd words": contractOddWords, "usage": contractUsage, "keys and export": contractKeys, "at once": contractAtOnce,
+		"odd words": contractOddWords, "usage": contractUsage, "keys and export": contractKeys, "at once": contractAtOnce, "all or nothing": contractAllOrNothing,
 	} {
 		t.Run("sqlite/"+name, func(t *testing.T) { contract(t, StartHub(t, "")) })
 		t.Run("postgresql/"+name, func(t *testing.T) { contract(t, StartHub(t, postgres.Database(t))) })
@@ -300,4 +301,34 @@ func contractAtOnce(t *testing.T, hub *Site) {
 	assert.Equal(t, []string{simulatedLog(s)}, heldLogs(t, hub))
 	assert.Zero(t, count(hub.Client, "/api/hub/alerts"))
 	assert.EqualValues(t, 400, hub.Get("/api/hub/usage?from=2026-01-01").Get("days.0.entries").Int())
+}
+
+// On SQLite these share commits, and one that fails or panics must take no other with it.
+func contractAllOrNothing(t *testing.T, hub *Site) {
+	fleet := hub.Inner.Hub
+	var writers sync.WaitGroup
+	var want []string
+	for i := range 90 {
+		name := fmt.Sprint("Site ", i)
+		if i%3 == 0 {
+			want = append(want, name)
+		}
+		writers.Go(func() {
+			defer func() { assert.Equal(t, i%3 == 2, recover() != nil) }()
+			err := fleet.Transact(func(tx *hubstore.Tx) error {
+				_, err := fleet.AddSite(tx, hubstore.Terms{Name: name}, nil)
+				switch i % 3 {
+				case 1:
+					return tx.Exec(`INSERT INTO migrations (step) VALUES (0)`)
+				case 2:
+					panic("a fault")
+				}
+				return err
+			})
+			assert.Equal(t, i%3 == 0, err == nil, err)
+		})
+	}
+	writers.Wait()
+	hub.Restart()
+	assert.ElementsMatch(t, want, everyPage(hub.Client, "/api/hub/sites?limit=100", "name"))
 }

@@ -123,11 +123,14 @@ func TestThreeSitesAndAHubOutlastCutLinksKillsAndClocksADayApart(t *testing.T) {
 		s.Must(post, "/api/sync/enroll", Object{"hub": link.URL, "token": hub.SiteToken(fmt.Sprint("Site", i))})
 		sites, links = append(sites, s), append(links, link)
 	}
+	published := 0
 	for i, s := range sites {
 		cut := links[i].mishap.Load()
 		for _, atAnswer := range []bool{false, true} {
 			for _, victim := range []*machine{nil, s, hub} {
 				s.Must(put, "/api/brand", Object{})
+				published++
+				hub.Must(put, "/api/hub/policies/base", Object{"content": Object{"floor": Object{"rules": []Object{{"action_type": "publish", "mode": []string{"never", "approve_2"}[published%2]}}}}})
 				var struck atomic.Bool
 				kill := func() error { return nil }
 				if victim != nil {
@@ -149,7 +152,9 @@ func TestThreeSitesAndAHubOutlastCutLinksKillsAndClocksADayApart(t *testing.T) {
 		links[i].mishap.Store(nil)
 		s.restart() // and from here on nobody asks it to call
 	}
+	Until(t, func() bool { return hub.Get("/api/hub/rollout").Get("items.#.state").Raw == `["current","current","current"]` }, func() string { return hub.Get("/api/hub/rollout").Body })
 	for _, s := range sites {
+		assert.EqualValues(t, published, s.Get("/api/policy").Get("in_force.0.version").Int())
 		var link Response
 		Until(t, func() bool {
 			link = s.Get("/api/sync")
@@ -157,7 +162,6 @@ func TestThreeSitesAndAHubOutlastCutLinksKillsAndClocksADayApart(t *testing.T) {
 		}, func() string { return link.Body })
 		logs = append(logs, logOf(t, &Site{Home: s.home}))
 	}
-	// POLICY
 	assert.Equal(t, `["ok","ok","ok"]`, hub.Get("/api/hub/sites").Get("items.#.health").Raw)
 	assert.Zero(t, count(hub.Client, "/api/hub/alerts"))
 	var counted int64

@@ -35,11 +35,11 @@ type Hub struct {
 	Now       func() time.Time
 	wrap      cipher.AEAD
 	exchanges map[string]Exchange
-	// turns bounds the frames that are unpacked at once, for when a thousand sites come back with a backlog. It leaves connections for people.
+	// turns bounds the frames that are unpacked at once, for when a thousand sites come back with a backlog.
 	turns *semaphore.Weighted
 }
 
-const framesAtOnce = connections - 2
+const framesAtOnce = 16
 
 const (
 	identityName    = "deskhand-hub"

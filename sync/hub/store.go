@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -32,8 +31,14 @@ func prepareSession(ctx context.Context, conn *pgx.Conn) error {
 type Store struct {
 	db       *sql.DB
 	postgres bool
-	// writing queues SQLite's writers in order. Its own lock has them poll.
-	writing sync.Mutex
+	reads    runner
+	// writer is nil on PostgreSQL, whose driver also keeps statements prepared by itself.
+	writer *writer
+}
+
+type runner interface {
+	QueryContext(context.Context, string, ...any) (*sql.Rows, error)
+	ExecContext(context.Context, string, ...any) (sql.Result, error)
 }
 
 // IsPostgres reports whether a database is named by a PostgreSQL URL, and not by the path of a file.
@@ -51,26 +56,35 @@ func OpenStore(database string) (s *Store, err error) {
 		settings.ConnectTimeout = cmp.Or(settings.ConnectTimeout, 10*time.Second)
 		s.db = stdlib.OpenDB(*settings, stdlib.OptionAfterConnect(prepareSession))
 		s.db.SetMaxOpenConns(connections)
+		s.reads = s.db
 	} else {
 		file, err := store.Connect(database)
 		if err != nil {
 			return nil, err
 		}
-		s.db = file.DB()
+		s.db, s.reads = file.DB(), &prepared{on: file.DB()}
+		if s.writer, err = newWriter(s.db); err != nil {
+			return nil, errors.Join(fmt.Errorf("open the hub's database: %w", err), s.Close())
+		}
 	}
-	s.db.SetMaxIdleConns(connections)
+	s.db.SetMaxIdleConns(framesAtOnce)
 	if err := s.Transact(migrate); err != nil {
-		return nil, errors.Join(fmt.Errorf("open the hub's database: %w", err), s.db.Close())
+		return nil, errors.Join(fmt.Errorf("open the hub's database: %w", err), s.Close())
 	}
 	return s, nil
 }
 
 // Close lets go of the database.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() (err error) {
+	if s.writer != nil {
+		err = s.writer.close()
+	}
+	return errors.Join(err, s.db.Close())
+}
 
 // Query implements [store.Querier].
 func (s *Store) Query(query string, args ...any) (*sql.Rows, error) {
-	return s.db.QueryContext(context.Background(), s.spell(query), args...)
+	return s.reads.QueryContext(context.Background(), s.spell(query), args...)
 }
 
 func (s *Store) spell(query string) string {
@@ -89,23 +103,21 @@ func (s *Store) spell(query string) string {
 
 // Tx is an open transaction. On PostgreSQL others run beside it, so whatever changes a site first locks it.
 type Tx struct {
-	tx       *sql.Tx
-	store    *Store
-	prepared map[string]*sql.Stmt
+	tx    runner
+	store *Store
 }
 
 // Transact runs fn, and returns once that is on disk.
 func (s *Store) Transact(fn func(*Tx) error) error {
 	if !s.postgres {
-		s.writing.Lock()
-		defer s.writing.Unlock()
+		return s.writer.transact(func() error { return fn(&Tx{s.writer, s}) })
 	}
 	tx, err := s.db.BeginTx(context.Background(), nil)
 	if err != nil {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // after a commit there is nothing to undo
-	if err := fn(&Tx{tx: tx, store: s, prepared: map[string]*sql.Stmt{}}); err != nil {
+	if err := fn(&Tx{tx, s}); err != nil {
 		return err
 	}
 	return tx.Commit()
@@ -117,17 +129,8 @@ func (tx *Tx) Query(query string, args ...any) (*sql.Rows, error) {
 }
 
 // Exec runs a statement.
-func (tx *Tx) Exec(query string, args ...any) (err error) {
-	if tx.store.postgres { // whose driver keeps statements prepared
-		_, err = tx.tx.ExecContext(context.Background(), tx.store.spell(query), args...)
-		return err
-	}
-	if tx.prepared[query] == nil {
-		if tx.prepared[query], err = tx.tx.PrepareContext(context.Background(), query); err != nil {
-			return err
-		}
-	}
-	_, err = tx.prepared[query].ExecContext(context.Background(), args...)
+func (tx *Tx) Exec(query string, args ...any) error {
+	_, err := tx.tx.ExecContext(context.Background(), tx.store.spell(query), args...)
 	return err
 }
 

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"net/http"
 	"bytes"
 	"cmp"
 	"encoding/json/jsontext"
@@ -9,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"slices"
 	"strings"
 
