@@ -152,7 +152,9 @@ func TestThreeSitesAndAHubOutlastCutLinksKillsAndClocksADayApart(t *testing.T) {
 		links[i].mishap.Store(nil)
 		s.restart() // and from here on nobody asks it to call
 	}
-	Until(t, func() bool { return hub.Get("/api/hub/rollout").Get("items.#.state").Raw == `["current","current","current"]` }, func() string { return hub.Get("/api/hub/rollout").Body })
+	Until(t, func() bool {
+		return hub.Get("/api/hub/rollout").Get("items.#.state").Raw == `["current","current","current"]`
+	}, func() string { return hub.Get("/api/hub/rollout").Body })
 	for _, s := range sites {
 		assert.EqualValues(t, published, s.Get("/api/policy").Get("in_force.0.version").Int())
 		var link Response

@@ -59,13 +59,13 @@ func (d *Drop) Watch(ctx context.Context, take func(io.Reader) (Imported, error)
 	if err != nil {
 		return err
 	}
-	defer watcher.Close()
+	defer watcher.Close() //nolint:errcheck // nothing was written
 	due := time.NewTimer(0)
 	for settling := false; ; {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-watcher.Errors: // the next scan finds what was missed
+		case <-watcher.Errors: //nolint:errcheck // the next scan finds what was missed
 		case <-watcher.Events:
 			if !settling {
 				settling = true

@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"deskhand/app/core/store"
@@ -54,7 +55,7 @@ func (l *Link) dropIfDue() error {
 	}
 	_, err = l.edit(func(_ *store.Tx, now *state) error {
 		if now.Epoch == s.Epoch && now.Site == s.Site {
-			now.Drops, now.Dropped = append(drops[1:], size), l.Now()
+			now.Drops, now.Dropped = slices.Concat(drops[1:], []int64{size}), l.Now()
 		}
 		return nil
 	})
