@@ -7,6 +7,7 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // prepared keeps statements, since SQLite's driver would parse each anew.
@@ -47,8 +48,10 @@ func (p *prepared) ExecContext(ctx context.Context, query string, args ...any) (
 	return statement.ExecContext(ctx, args...)
 }
 
-// largestGroup bounds how long the first of a group waits for its commit.
-const largestGroup = 16
+// gathering is how long a group takes in others. So a backlog's frames go alone, with no savepoint, under which a large insert is slow.
+const gathering = 5 * time.Millisecond
+
+var errUndone = errors.New("the transaction was undone")
 
 // writer is SQLite's one writing connection. Transactions that queue for it share a commit, and so its wait for the disk.
 type writer struct {
@@ -61,6 +64,7 @@ type writer struct {
 
 type group struct {
 	size  int
+	begun time.Time
 	err   error
 	ended chan struct{}
 }
@@ -91,12 +95,12 @@ func (w *writer) join(fn func() error) (g *group, err error) {
 	w.turn.Lock()
 	defer w.turn.Unlock()
 	if w.waiting.Add(-1); w.open == nil {
-		w.open = &group{err: w.run(`BEGIN IMMEDIATE`), ended: make(chan struct{})}
+		w.open = &group{err: w.run(`BEGIN IMMEDIATE`), begun: time.Now(), ended: make(chan struct{})}
 	}
 	g = w.open
 	succeeded := false
 	defer func() { w.leave(g, succeeded) }() // also after a panic
-	if g.err == nil {
+	if g.err == nil && g.size > 0 {
 		g.err = w.run(`SAVEPOINT one`)
 	}
 	if g.err == nil {
@@ -108,13 +112,16 @@ func (w *writer) join(fn func() error) (g *group, err error) {
 
 // leave ends one transaction's part, and the group unless another is about to join.
 func (w *writer) leave(g *group, succeeded bool) {
+	if g.size == 0 && !succeeded {
+		g.err = cmp.Or(g.err, errUndone)
+	}
 	if g.err == nil && !succeeded {
 		g.err = w.run(`ROLLBACK TO one`) // fails if SQLite has undone the whole group, as on a full disk
 	}
-	if g.err == nil {
+	if g.err == nil && g.size > 0 {
 		g.err = w.run(`RELEASE one`)
 	}
-	if g.size++; g.err == nil && g.size < largestGroup && w.waiting.Load() > 0 {
+	if g.size++; g.err == nil && time.Since(g.begun) < gathering && w.waiting.Load() > 0 {
 		return
 	}
 	if g.err == nil {
