@@ -23,7 +23,7 @@ func CSV(result *table.Result) []byte {
 	record := make([]string, len(result.Columns))
 	write := func(cells []string) {
 		for i, cell := range cells {
-			record[i] = inert(cell)
+			record[i] = Inert(cell)
 		}
 		if len(record) == 1 && record[0] == "" { // readers skip an empty line
 			w.Flush()
@@ -43,7 +43,8 @@ func CSV(result *table.Result) []byte {
 	return out.Bytes()
 }
 
-func inert(cell string) string {
+// Inert puts an apostrophe before whatever a spreadsheet would run as a formula.
+func Inert(cell string) string {
 	// Most cells start with a letter or a digit, and are spared the expressions.
 	if cell == "" || (cell[0] >= 'A' || cell[0] >= '0' && cell[0] <= '9') && !strings.Contains(cell, ";") || negative.MatchString(cell) {
 		return cell
