@@ -120,6 +120,9 @@ func (s *Server) Up() {
 	s.running.Start()
 }
 
+// ModelDigest is what the scripted server lists for its model.
+const ModelDigest = "5c21f0ed5c21f0ed5c21f0ed5c21f0ed5c21f0ed5c21f0ed5c21f0ed5c21f0ed"
+
 // Model is a scripted server that speaks Ollama's protocol. It reads requests with Ollama's own types.
 type Model struct {
 	*Server
@@ -139,7 +142,7 @@ func NewModel(t testing.TB, script Reply) *Model {
 		_, _ = io.WriteString(w, m.shown)
 	})
 	mux.HandleFunc("GET /api/tags", func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = io.WriteString(w, `{"models":[{"name":"scripted"}]}`)
+		_, _ = io.WriteString(w, `{"models":[{"name":"scripted","digest":"`+ModelDigest+`"}]}`)
 	})
 	mux.HandleFunc("POST /api/chat", func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
