@@ -26,7 +26,7 @@ run: build
 	@$(SCRIPTS)/with-model.sh bin/deskhand serve --http $(HTTP)
 
 test: build
-	@$(SCRIPTS)/install.sh chromium sandbox office slapd scim_tester
+	@$(SCRIPTS)/install.sh chromium sandbox office slapd rsyslog scim_tester
 	go test -count=1 -timeout 20m -parallel 4 ./...
 
 # A tiny model on real Ollama: it shows that the two understand each other, not that the model is any good.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs each named program if it is missing: go, node, ollama, sandbox, chromium, office, slapd, scim_tester, debootstrap or peers.
+# Installs each named program if it is missing: go, node, ollama, sandbox, chromium, office, slapd, rsyslog, scim_tester, debootstrap or peers.
 # Go, Node and Ollama go into $DESKHAND_CACHE, from conda-forge where there is a client for it and from their makers otherwise.
 # So do Python's packages. The rest are the system's packages.
 set -euo pipefail
@@ -82,6 +82,14 @@ install_slapd() {
   packages ldap-utils libltdl7 libwrap0 # the libraries that it needs
   mkdir -p "$cache/slapd"
   (cd "$cache/slapd" && apt-get download -qq slapd && dpkg-deb --extract slapd_*.deb . && rm slapd_*.deb)
+}
+
+# So is rsyslog, with its TLS driver.
+install_rsyslog() {
+  [[ ! -x $cache/rsyslog/usr/sbin/rsyslogd ]] || return 0
+  packages libestr0 libfastjson4
+  mkdir -p "$cache/rsyslog"
+  (cd "$cache/rsyslog" && apt-get download -qq rsyslog rsyslog-gnutls && for deb in *.deb; do dpkg-deb --extract "$deb" . && rm "$deb"; done)
 }
 
 install_scim_tester() {
