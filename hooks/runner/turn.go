@@ -85,7 +85,7 @@ func (r *Runner) modelFailed(j *task.Journal, err error) error {
 
 func (r *Runner) record(p *place, j *task.Journal, model *connection.Model, tools []*tool.Tool, reply llm.Reply, took time.Duration) error {
 	turn, correction := interpret(j, tools, reply)
-	turn.Model, turn.Through = model.Model, len(j.Entries)
+	turn.Model, turn.ModelDigest, turn.Through = model.Model, reply.Digest, len(j.Entries)
 	turn.Usage = task.Usage{
 		Millis: took.Milliseconds(), InputTokens: reply.InputTokens, OutputTokens: reply.OutputTokens,
 		Cost: model.Prices.Cost(reply.InputTokens, reply.OutputTokens),

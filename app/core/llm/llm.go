@@ -69,6 +69,8 @@ type Reply struct {
 	Text                      string
 	Calls                     []Call
 	InputTokens, OutputTokens int
+	// Digest names the weights and template that answered. It is empty where the server does not tell.
+	Digest string
 }
 
 // ErrOverflow means that the conversation and its reply do not fit the model's window.
@@ -84,6 +86,7 @@ type protocol interface {
 	inspect(ctx context.Context, s server) (Facts, error)
 	chat(ctx context.Context, s server, request Request, text *stream) (Reply, error)
 	models(ctx context.Context, s server) ([]string, error)
+	digest(ctx context.Context, s server) string
 }
 
 var protocols = map[string]protocol{connection.Ollama: ollama{}, connection.OpenAI: openAI{}}
@@ -147,11 +150,13 @@ func (c *Client) chatOn(ctx context.Context, s server, request Request) (Reply, 
 		request = constrain(request)
 	}
 	text.publish("")
+	digest := known.digestOf(ctx, s)
 	reply, err := protocols[s.Kind].chat(ctx, s, request, text)
 	if err != nil {
 		return Reply{}, err
 	}
 	known.learn(text.strayTag)
+	reply.Digest = digest
 	if reply.Text = text.answer(); text.constrained {
 		return fromConstrained(reply), nil
 	}

@@ -134,9 +134,13 @@ func (o ollama) inspect(ctx context.Context, s server) (facts Facts, err error) 
 	}, nil
 }
 
-func (o ollama) models(ctx context.Context, s server) (names []string, err error) {
-	var list api.ListResponse
+func (o ollama) tags(ctx context.Context, s server) (list api.ListResponse, err error) {
 	err = o.send(ctx, s, http.MethodGet, "/api/tags", nil, func(r io.Reader) error { return json.UnmarshalRead(r, &list, lenient) })
+	return list, err
+}
+
+func (o ollama) models(ctx context.Context, s server) (names []string, err error) {
+	list, err := o.tags(ctx, s)
 	for _, m := range list.Models {
 		names = append(names, m.Name)
 	}

@@ -41,6 +41,8 @@ type knowledge struct {
 	failed  time.Time
 	// replied and strayTag record whether replies have begun with reasoning that no tag opened.
 	replied, strayTag bool
+	digest            string
+	digestRead        time.Time
 }
 
 func (c *Client) knowledgeOf(m *connection.Model, address string) *knowledge {
@@ -54,7 +56,9 @@ func (k *knowledge) locked(fn func()) {
 	fn()
 }
 
-func (k *knowledge) forget() { k.locked(func() { k.read, k.failed = time.Time{}, time.Now() }) }
+func (k *knowledge) forget() {
+	k.locked(func() { k.read, k.digestRead, k.failed = time.Time{}, time.Time{}, time.Now() })
+}
 
 func (k *knowledge) learn(strayTag bool) {
 	k.locked(func() { k.replied, k.strayTag = true, k.strayTag || strayTag })

@@ -96,8 +96,9 @@ type Entry struct {
 	Files   []string  `json:"files,omitempty"`
 	Readers []string  `json:"readers,omitempty" doc:"Ids of the members who could read a chat once it was posted"`
 
-	Calls []llm.Call `json:"calls,omitempty"`
-	Model string     `json:"model,omitempty" doc:"Empty for a turn that no model made"`
+	Calls       []llm.Call `json:"calls,omitempty"`
+	Model       string     `json:"model,omitempty" doc:"Empty for a turn that no model made"`
+	ModelDigest string     `json:"model_digest,omitempty" doc:"Names the model's exact weights and template, where its server tells"`
 	// Through is the last entry that a turn's model saw, or that a compaction replaces.
 	Through int   `json:"through,omitzero"`
 	Usage   Usage `json:"usage,omitzero"`
