@@ -8,7 +8,9 @@ func init() { core.AppMigrations.Register(work, nil, "3_work.go") }
 
 // Times are Unix milliseconds.
 const workTables = `
-CREATE TABLE audit (position INTEGER PRIMARY KEY, leaf TEXT NOT NULL, hashes BLOB NOT NULL) STRICT;
+-- task repeats the leaf's subject when that is a task, so that its entries can be found.
+CREATE TABLE audit (position INTEGER PRIMARY KEY, leaf TEXT NOT NULL, hashes BLOB NOT NULL, task INTEGER) STRICT;
+CREATE INDEX audit_task ON audit (task) WHERE task IS NOT NULL;
 
 -- An id is never used twice, so a timer that was set again while it fired is not the one that is then removed.
 CREATE TABLE timers (

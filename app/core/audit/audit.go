@@ -72,7 +72,7 @@ func (l *Log) Append(tx *store.Tx, e Entry) error {
 	if err != nil {
 		return err
 	}
-	return tx.Exec(`INSERT INTO audit (position, leaf, hashes) VALUES (?, ?, ?)`, e.Position, string(leaf), hashes)
+	return tx.Exec(`INSERT INTO audit (position, leaf, hashes, task) VALUES (?, ?, ?, ?)`, e.Position, string(leaf), hashes, taskOf(e.Subject))
 }
 
 func (l *Log) signalGrowth() {

@@ -55,12 +55,20 @@ func (k Keys) Open(signed []byte) (head tlog.Tree, err error) {
 	if err != nil {
 		return head, fmt.Errorf("the checkpoint does not carry this site's signature: %w", err)
 	}
-	var origin, root string
-	if _, err := fmt.Sscanf(opened.Text, "%s\n%d\n%s\n", &origin, &head.N, &root); err != nil {
-		return head, fmt.Errorf("the checkpoint is malformed: %w", err)
-	}
-	head.Hash, err = tlog.ParseHash(root)
+	_, head, err = ParseHead(opened.Text)
 	return head, err
+}
+
+// ParseHead reads the origin, size and root that a checkpoint or a hub's receipt starts with. It checks no signature.
+func ParseHead(text string) (origin string, head tlog.Tree, err error) {
+	var root string
+	if _, err = fmt.Sscanf(text, "%s\n%d\n%s\n", &origin, &head.N, &root); err == nil {
+		head.Hash, err = tlog.ParseHash(root)
+	}
+	if err != nil {
+		return "", head, fmt.Errorf("the checkpoint is malformed: %w", err)
+	}
+	return origin, head, nil
 }
 
 // Open returns the site's log. The first start makes the key and signs the empty log.
@@ -134,7 +142,7 @@ func (l *Log) sign() (signed []byte, head tlog.Tree, err error) {
 	}
 	if l.saved.N > 0 {
 		proof, err := tlog.ProveTree(head.N, l.saved.N, &t)
-		if err != nil || tlog.CheckTree(proof, head.N, head.Hash, l.saved.N, l.saved.Hash) != nil {
+		if err != nil || !Extends(head, l.saved, proof) {
 			return nil, head, fault.Conflict("The audit log does not extend its last signed checkpoint. Run `deskhand audit verify`.")
 		}
 	}

@@ -14,6 +14,8 @@ type tree struct {
 	db   store.Querier
 	size int64
 	rows map[int64][]byte
+	// remember keeps the rows that were read, since proofs of nearby leaves share most of them.
+	remember bool
 }
 
 func (t *tree) load(db store.Querier) (err error) {
@@ -33,6 +35,9 @@ func (t *tree) ReadHashes(indexes []int64) ([]tlog.Hash, error) {
 			var err error
 			if row, err = store.Value[[]byte](t.db, `SELECT hashes FROM audit WHERE position = ?`, position); err != nil {
 				return nil, err
+			}
+			if t.remember {
+				t.rows[position] = row
 			}
 		}
 		if len(row) < (level+1)*tlog.HashSize {

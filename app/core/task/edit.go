@@ -118,7 +118,7 @@ func (e *Edit) saveAudience() error {
 
 // Audit records an act on the task that the journal does not hold.
 func (e *Edit) Audit(entry audit.Entry) error {
-	entry.Subject = "task/" + e.ID.String()
+	entry.Subject = audit.TaskSubject(e.ID)
 	return e.tasks.log.Append(e.Tx, entry)
 }
 

@@ -34,6 +34,14 @@ func (s *Tasks) Entries(id store.ID, after, limit int) ([]Entry, error) {
 	return entries(s.db, id, after, limit)
 }
 
+// Stored visits the first n entries of a task's journal as the exact bytes that the audit log's digests are of.
+func (s *Tasks) Stored(id store.ID, n int, visit func([]byte) error) error {
+	return store.Each(s.db, store.Column[[]byte], visit, `SELECT entry FROM journal WHERE task = ? AND seq <= ? ORDER BY seq`, id, n)
+}
+
+// In returns a task as a transaction sees it, without changing it.
+func In(tx *store.Tx, id store.ID) (*Task, error) { return get(tx, id) }
+
 func entries(q store.Querier, id store.ID, after, limit int) ([]Entry, error) {
 	return store.All(q, func(e *Entry) []any { return []any{store.JSON{To: e}} },
 		`SELECT entry FROM journal WHERE task = ? AND seq > ? ORDER BY seq LIMIT ?`, id, after, limit)
