@@ -14,10 +14,18 @@ import (
 )
 
 func auditCommands(home *appliance.Home) *cobra.Command {
-	var checkpointFile string
+	var checkpointFile, siteKey, hubKey string
 	verify := &cobra.Command{
-		Use: "verify", Short: "Check that history is as it was written", Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) (err error) {
+		Use: "verify [FILE]", Short: "Check that history is as it was written: the home's log, or an evidence pack", Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, files []string) (err error) {
+			switch {
+			case len(files) == 1 && checkpointFile != "":
+				return errors.New("--checkpoint is for a home's log; an evidence pack carries its own")
+			case len(files) == 1:
+				return verifyPack(command, files[0], siteKey, hubKey)
+			case siteKey != "" || hubKey != "":
+				return errors.New("name the evidence pack to check, as in: deskhand audit verify FILE --site-key KEY")
+			}
 			var checkpoint []byte
 			if checkpointFile != "" {
 				if checkpoint, err = os.ReadFile(checkpointFile); err != nil {
@@ -35,6 +43,8 @@ func auditCommands(home *appliance.Home) *cobra.Command {
 		},
 	}
 	verify.Flags().StringVar(&checkpointFile, "checkpoint", "", "a checkpoint that was kept elsewhere, to check against instead of the home's")
+	verify.Flags().StringVar(&siteKey, "site-key", "", "for an evidence pack: the site's public key, or a file with it, such as keys/audit.pub")
+	verify.Flags().StringVar(&hubKey, "hub-key", "", "for an evidence pack: the hub's public key, or a file with it")
 	export := &cobra.Command{
 		Use: "export", Short: "Print the log, each line the exact bytes of one Merkle leaf", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {

@@ -10,6 +10,7 @@ import { t } from "../../i18n";
 import { classificationName } from "../../words";
 import { AddToTasks } from "../chats/Posting";
 import { reasonText } from "../employees/Status";
+import { ExportEvidence } from "../evidence/ExportEvidence";
 import { Files } from "../files/Files";
 import { DecisionCard } from "../inbox/DecisionCard";
 import { Workspace } from "../workspace/Workspace";
@@ -85,6 +86,7 @@ function Opened({ task }: { task: View }) {
         ) : (
           <RequestApproval task={task} />
         ))}
+      {task.readable && <ExportEvidence task={task.id} />}
       {task.requester === me.id && others.length > 0 && (
         <Select
           size="xs"

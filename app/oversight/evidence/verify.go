@@ -1,0 +1,219 @@
+package evidence
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"golang.org/x/mod/sumdb/note"
+	"golang.org/x/mod/sumdb/tlog"
+
+	"deskhand/app/core/audit"
+	"deskhand/app/core/task"
+)
+
+const (
+	maxNoteBytes     = 64 << 10
+	maxManifestBytes = 32 << 20
+)
+
+// Keys are what a pack is checked with. They come from whoever checks it, never from the pack. Hub may be nil.
+type Keys struct{ Site, Hub note.Verifier }
+
+// Findings are what a pack that verified shows.
+type Findings struct {
+	manifest
+	origin string
+	head   tlog.Tree
+	// leaves end with the export's own.
+	leaves []audit.Entry
+	// witnessed is how much of the log the hub signed for, once that is checked.
+	witnessed        int64
+	witnessedSeq     int
+	models           []Model
+	decided          []task.Entry
+	uncheckedWitness bool
+}
+
+type verifier struct {
+	Findings
+	pack *archive
+	keys Keys
+}
+
+// Verify checks a pack, and names the first thing that is wrong with it. Each step trusts only what an earlier one proved.
+func Verify(from io.ReaderAt, size int64, keys Keys) (*Findings, error) {
+	pack, err := openArchive(from, size)
+	if err != nil {
+		return nil, err
+	}
+	v := &verifier{pack: pack, keys: keys}
+	for _, step := range []func() error{v.checkpoint, v.inclusion, v.seal, v.receipt, v.journal, v.files, v.documents, pack.nothingElse} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return &v.Findings, nil
+}
+
+func (v *verifier) signed(name string, key note.Verifier, whose string) (origin string, head tlog.Tree, err error) {
+	text, err := v.pack.bytes(name, maxNoteBytes)
+	if err != nil {
+		return "", head, err
+	}
+	opened, err := note.Open(text, note.VerifierList(key))
+	if err != nil {
+		return "", head, fmt.Errorf("%s does not carry the signature of %s: it was changed, or that is not the %s's key", name, key.Name(), whose)
+	}
+	return audit.ParseHead(opened.Text)
+}
+
+func (v *verifier) checkpoint() (err error) {
+	v.origin, v.head, err = v.signed(checkpointFile, v.keys.Site, "site")
+	return err
+}
+
+func (v *verifier) inclusion() error {
+	var proofs []tlog.RecordProof
+	err := v.pack.lines(inclusionFile, maxNoteBytes, func(line []byte) error {
+		var proof tlog.RecordProof
+		if json.Unmarshal(line, &proof) != nil || len(proofs) == maxLeaves {
+			return fmt.Errorf("line %d of %s is not a proof", len(proofs)+1, inclusionFile)
+		}
+		proofs = append(proofs, proof)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	err = v.pack.lines(leavesFile, maxNoteBytes, func(line []byte) error {
+		var leaf audit.Entry
+		i := len(v.leaves)
+		if json.Unmarshal(line, &leaf) != nil || i == len(proofs) || !audit.Includes(v.head, leaf.Position, tlog.RecordHash(line), proofs[i]) {
+			return fmt.Errorf("line %d of %s is not in the log that the site signed: it or its proof was changed, added or moved", i+1, leavesFile)
+		}
+		v.leaves = append(v.leaves, leaf)
+		return nil
+	})
+	if err == nil && len(v.leaves) < len(proofs) {
+		return fmt.Errorf("the end of %s was cut off", leavesFile)
+	}
+	return err
+}
+
+func (v *verifier) export() audit.Entry { return v.leaves[len(v.leaves)-1] }
+
+func (v *verifier) seal() error {
+	if len(v.leaves) == 0 || v.export().Action != exportedAction {
+		return fmt.Errorf("the end of %s was cut off: the entry of the export itself is not last", leavesFile)
+	}
+	data, err := v.pack.bytes(manifestFile, maxManifestBytes)
+	if err != nil {
+		return err
+	}
+	var start struct {
+		Format int    `json:"format"`
+		Salt   string `json:"salt"`
+	}
+	if json.Unmarshal(data, &start) != nil || audit.Digest(start.Salt, data) != v.export().Digest {
+		return fmt.Errorf("%s is not the one that the site recorded at the export", manifestFile)
+	}
+	if start.Format != format {
+		return errors.New("a newer Deskhand made it; check it with that version")
+	}
+	if err := json.Unmarshal(data, &v.manifest); err != nil {
+		return fmt.Errorf("%s is damaged: %w", manifestFile, err)
+	}
+	expected := append(slices.Clone(v.Positions), v.export().Position)
+	same := func(leaf audit.Entry, position int64) bool {
+		return leaf.Position == position && leaf.Subject == audit.TaskSubject(v.Task)
+	}
+	if !slices.EqualFunc(v.leaves, expected, same) {
+		return fmt.Errorf("%s does not hold the entries that were exported: one was dropped, added or moved", leavesFile)
+	}
+	return nil
+}
+
+func (v *verifier) receipt() error {
+	if v.Documents[receiptFile] == "" {
+		if v.keys.Hub != nil {
+			return errors.New("it holds no receipt of a hub; export it again once the site has synced, or leave out the hub's key to check the rest")
+		}
+		return nil
+	}
+	text, err := v.pack.bytes(receiptFile, maxNoteBytes)
+	if err != nil {
+		return err
+	}
+	origin, head, err := audit.ParseHead(string(text))
+	if v.uncheckedWitness = v.keys.Hub == nil; !v.uncheckedWitness {
+		origin, head, err = v.signed(receiptFile, v.keys.Hub, "hub")
+		v.witnessed = head.N
+	}
+	if err != nil {
+		return err
+	}
+	data, err := v.pack.bytes(consistencyFile, maxNoteBytes)
+	if err != nil {
+		return err
+	}
+	var proof tlog.TreeProof
+	if json.Unmarshal(data, &proof) != nil || origin != v.origin || !audit.Extends(v.head, head, proof) {
+		return errors.New("the log that the site signed does not extend the one in the hub's receipt")
+	}
+	return nil
+}
+
+func (v *verifier) journal() error {
+	chain := newChain(v.Salt, v.leaves)
+	err := v.pack.lines(journalFile, maxTextBytes, func(line []byte) error {
+		entry, leaf, err := chain.next(line)
+		if err != nil {
+			return err
+		}
+		if leaf.Position < v.witnessed {
+			v.witnessedSeq = entry.Seq
+		}
+		if v.models = addModel(v.models, &entry); entry.Kind == task.Decided {
+			v.decided = append(v.decided, entry)
+		}
+		return nil
+	})
+	if err == nil && chain.length != v.Entries {
+		return fmt.Errorf("the journal's end was cut off: it has %d of its %d entries", chain.length, v.Entries)
+	}
+	return err
+}
+
+func (v *verifier) files() error {
+	saved := slices.DeleteFunc(slices.Clone(v.leaves), func(leaf audit.Entry) bool { return leaf.Action != savedAction })
+	if len(saved) != len(v.Files) {
+		return fmt.Errorf("the audit log recorded %d files, and the pack lists %d", len(saved), len(v.Files))
+	}
+	for i, f := range v.Files {
+		sum, err := v.pack.sum(f.Path(), f.Size)
+		if err != nil {
+			return err
+		}
+		if fileDigest(v.Salt, sum, f.Name) != saved[i].Digest {
+			return fmt.Errorf("%q was changed: it is not the file that the audit log recorded", f.Path())
+		}
+	}
+	return nil
+}
+
+func (v *verifier) documents() error {
+	for _, name := range slices.Sorted(maps.Keys(v.Documents)) {
+		sum, err := v.pack.sum(name, maxTextBytes)
+		if err != nil {
+			return err
+		}
+		if sum != v.Documents[name] {
+			return fmt.Errorf("%q was changed after the export", name)
+		}
+	}
+	return nil
+}
