@@ -19,6 +19,7 @@ import (
 	"deskhand/app/core/egress"
 	"deskhand/app/core/store"
 	"deskhand/app/core/timer"
+	"deskhand/app/oversight/auditexport"
 	"deskhand/app/oversight/mailnotices"
 	"deskhand/app/oversight/signin"
 	"deskhand/app/tools/workspace"
@@ -49,6 +50,7 @@ type Site struct {
 	home    Home
 	signIns *signin.SignIns
 	mail    *mailnotices.Mailer
+	export  *auditexport.Exporter
 }
 
 // Open migrates a home, making it if need be, and loads the site. now is its clock.
@@ -99,6 +101,7 @@ func (s *Site) Serve(ctx context.Context, listener net.Listener) error {
 	running.Go(func() error { return s.runner.Run(ctx) })
 	running.Go(func() error { s.Timers.Run(ctx); return nil })
 	running.Go(func() error { s.mail.Run(ctx); return nil })
+	running.Go(func() error { s.export.Run(ctx); return nil })
 	running.Go(func() error { s.log.Run(ctx); return nil })
 	return running.Wait()
 }

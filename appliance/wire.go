@@ -25,7 +25,9 @@ import (
 	"deskhand/app/core/tool"
 	"deskhand/app/core/vault"
 	"deskhand/app/formats/document"
+	"deskhand/app/oversight/auditexport"
 	companydirectory "deskhand/app/oversight/directory"
+	"deskhand/app/oversight/evidence"
 	"deskhand/app/oversight/leavers"
 	"deskhand/app/oversight/mailnotices"
 	"deskhand/app/oversight/signin"
@@ -113,6 +115,13 @@ func (s *Site) wire(home Home, sandboxConfig container.Config) (err error) {
 	}
 	s.mail, err = mailnotices.Register(mailnotices.Services{
 		Notices: notices, Access: checker, Tasks: tasks, Site: settings, Egress: guard, Vault: secrets, Timers: s.Timers, API: s.API, Now: now,
+	})
+	if err != nil {
+		return err
+	}
+	evidence.Register(evidence.Services{DB: db, Log: s.log, Tasks: taskRoutes, Site: settings, Receipt: func() (string, error) { return "", nil }, API: s.API, Now: now})
+	s.export, err = auditexport.Register(auditexport.Services{
+		Base: base, Directory: directory, Employees: employees, Site: settings, Egress: guard, Vault: secrets, API: s.API, Now: now,
 	})
 	if err != nil {
 		return err

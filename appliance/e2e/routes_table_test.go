@@ -11,7 +11,7 @@ import (
 
 // rows has one for each route that is served. A feature adds its own.
 func (c *company) rows() []row {
-	return slices.Concat(c.workRows(), c.employeeRows(), c.peopleRows(), c.signInRows(), c.directoryRows(), c.adminRows(), c.pocketBaseRows())
+	return slices.Concat(c.workRows(), c.employeeRows(), c.peopleRows(), c.signInRows(), c.directoryRows(), c.adminRows(), c.evidenceRows(), c.auditExportRows(), c.pocketBaseRows())
 }
 
 // made returns an at for a thing that the owner puts there anew, for a caller to delete.

@@ -1,9 +1,10 @@
-import { Alert, Button, Paper, Table, Text } from "@mantine/core";
+import { Alert, Button, Paper, Stack, Table, Tabs, Text } from "@mantine/core";
 import { api, must, useChange, usePages } from "../../api/client";
 import { useFormats, useNames } from "../../api/session";
 import { Loaded, More } from "../../components/Loaded";
-import { Page } from "../../components/Page";
+import { Page, PageTabs } from "../../components/Page";
 import { t, words } from "../../i18n";
+import { AuditExport } from "../auditexport/AuditExport";
 import { kindName } from "../tasks/journal";
 
 const thingName = words({
@@ -27,6 +28,8 @@ const thingName = words({
   recovery_link: ["Owner's recovery link", "Link de recuperação do proprietário"],
   second_factor: ["Second factor", "Segundo fator"],
   api_key: ["API key", "Chave de API"],
+  audit: ["Audit log", "Registro de auditoria"],
+  audit_forwarding: ["Audit forwarding", "Encaminhamento da auditoria"],
 });
 
 const actName = words({
@@ -46,19 +49,18 @@ const actName = words({
   voted: ["vote", "voto"],
   escalated: ["escalated", "escalada"],
   asked_again: ["asked again", "novo pedido"],
+  exported: ["exported", "exportação"],
 });
 
 function describe(action: string) {
+  if (action === "task.exported") return t("Evidence exported", "Evidências exportadas");
   const [thing, act] = action.split(".");
   return thing === "task" ? actName(kindName(act)) : `${thingName(thing)}: ${actName(act)}`;
 }
 
 export default function Audit() {
-  const entries = usePages(["task", "audit"], (after) => must(api.GET("/api/audit", { params: { query: { after } } })));
   const verify = useChange(() => must(api.GET("/api/audit/verify")));
-  const name = useNames();
-  const { time, number } = useFormats();
-  const named = (text = "") => text.replace(/\b[a-z0-9]{15}\b/g, (id) => name(id)).replace("/onlyrecord00000", "");
+  const { number } = useFormats();
   const result = verify.data;
   return (
     <Page
@@ -90,6 +92,25 @@ export default function Audit() {
           </Text>
         </Alert>
       )}
+      <PageTabs tabs={{ log: t("Log", "Registro"), export: t("Export", "Exportação") }}>
+        <Tabs.Panel value="log">
+          <Entries />
+        </Tabs.Panel>
+        <Tabs.Panel value="export">
+          <AuditExport />
+        </Tabs.Panel>
+      </PageTabs>
+    </Page>
+  );
+}
+
+function Entries() {
+  const entries = usePages(["task", "audit"], (after) => must(api.GET("/api/audit", { params: { query: { after } } })));
+  const name = useNames();
+  const named = (text = "") => text.replace(/\b[a-z0-9]{15}\b/g, (id) => name(id)).replace("/onlyrecord00000", "");
+  const { time } = useFormats();
+  return (
+    <Stack>
       <Loaded query={entries}>
         {({ pages }) => (
           <Paper style={{ overflowX: "auto" }} tabIndex={0}>
@@ -126,6 +147,6 @@ export default function Audit() {
         )}
       </Loaded>
       <More query={entries} />
-    </Page>
+    </Stack>
   );
 }

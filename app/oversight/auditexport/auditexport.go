@@ -1,0 +1,64 @@
+// Package auditexport gives the audit log to a SIEM: as a download, and continuously by syslog over TLS.
+// It reads an [audit.Source], so a site and a hub share all of it.
+package auditexport
+
+import (
+	"sync/atomic"
+	"time"
+
+	"deskhand/app/core/api"
+	"deskhand/app/core/audit"
+	"deskhand/app/core/config"
+	"deskhand/app/core/egress"
+	"deskhand/app/core/employee"
+	"deskhand/app/core/people"
+	"deskhand/app/core/site"
+	"deskhand/app/core/vault"
+)
+
+// Services are what the export stands on.
+type Services struct {
+	config.Base
+	Directory *people.Directory
+	// Employees is nil on a hub, and Sites, which is what a hub holds of its sites, is nil on a site.
+	Employees *employee.Roster
+	Sites     audit.Source
+	Site      *site.Settings
+	Egress    *egress.Guard
+	Vault     *vault.Vault
+	API       *api.API
+	Now       func() time.Time
+}
+
+// Exporter serves downloads and forwards.
+type Exporter struct {
+	Services
+	source     audit.Source
+	forwarding *config.Set[Forwarding]
+	wake       chan struct{}
+	last       atomic.Pointer[attempt]
+}
+
+// Register adds the settings and the routes. Nothing is forwarded until [Exporter.Run].
+func Register(services Services) (x *Exporter, err error) {
+	x = &Exporter{Services: services, source: newSource(services), wake: make(chan struct{}, 1)}
+	if x.forwarding, err = config.Bind(x.Base, forwardingKind); err != nil {
+		return nil, err
+	}
+	x.forwarding.Follow(func(c config.Change[Forwarding]) error {
+		if c.New.Address == "" {
+			return nil
+		}
+		c.Tx.OnCommit(x.rouse)
+		return x.Egress.AllowSaved(c.Tx, c.Actor, "syslog://"+c.New.Address)
+	})
+	x.forwarding.Vet(func(c config.Change[Forwarding]) error {
+		if c.New == nil || c.Old != nil && c.Old.Site == c.New.Site {
+			return nil
+		}
+		_, err := x.streams(c.New.Site)
+		return err
+	})
+	x.routes()
+	return x, nil
+}
