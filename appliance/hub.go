@@ -101,7 +101,7 @@ func (s *Site) wireHub(c *common, database string) error {
 		e.Router.POST(bundle.Path, apis.WrapStdHandler(fleet))
 		return e.Next()
 	})
-	return hub.Register(s.Hub)
+	return errors.Join(hub.Register(s.Hub), s.wireExport(c, fleet))
 }
 
 // Ingest takes sites' bundles into a hub's PostgreSQL until ctx ends, and serves nothing else.

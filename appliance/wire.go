@@ -25,7 +25,9 @@ import (
 	"deskhand/app/core/tool"
 	"deskhand/app/core/vault"
 	"deskhand/app/formats/document"
+	"deskhand/app/oversight/auditexport"
 	companydirectory "deskhand/app/oversight/directory"
+	"deskhand/app/oversight/evidence"
 	"deskhand/app/oversight/leavers"
 	"deskhand/app/oversight/mailnotices"
 	"deskhand/app/oversight/signin"
@@ -113,6 +115,15 @@ func (s *Site) wireCommon() (c *common, err error) {
 		companydirectory.Register(companydirectory.Services{Base: base, People: directory, Timers: s.Timers, API: s.API, Now: now}, guard, secrets))
 }
 
+// wireExport gives the audit log to a SIEM. sites is nil except at a hub.
+func (s *Site) wireExport(c *common, sites audit.Source) error {
+	export, err := auditexport.Register(auditexport.Services{
+		Base: c.Base, Access: c.checker, Sites: sites, Site: c.settings, Egress: s.Egress, Vault: c.secrets, API: s.API, Now: s.now,
+	})
+	s.background = append(s.background, tireless(export.Run))
+	return err
+}
+
 // wireWork builds the runtime, and registers every feature of a site on it.
 func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	db, now, base, checker, tasks := s.DB, s.now, c.Base, c.checker, c.tasks
@@ -147,6 +158,7 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	activity.Register(s.API, taskRoutes)
 	signoff.Register(s.API, taskRoutes)
 	leavers.Register(s.API, inbox)
+	evidence.Register(evidence.Services{DB: db, Log: s.log, Tasks: taskRoutes, Site: c.settings, Receipt: s.Link.Receipt, API: s.API, Now: now})
 	sandboxConfig.Hidden = string(s.home)
 	sandbox := container.New(sandboxConfig)
 	texts := &files.Texts{Files: taskFiles, Reader: document.Reader{Programs: sandbox}}
@@ -156,7 +168,7 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	s.Desks, err = workspace.Register(workspace.Services{
 		Dir: s.home.desks(), Sandbox: sandbox, DB: db, Tasks: taskRoutes, Site: c.settings, Timers: s.Timers, Registry: tools, API: s.API, Now: now,
 	})
-	return errors.Join(err,
+	return errors.Join(err, s.wireExport(c, nil),
 		studio.Register(studio.Services{Base: base, Desks: s.Desks, Texts: texts, Script: ui.DashboardScript, Now: now}),
 		httptools.Register(httptools.Services{Base: base, Teams: c.directory.Teams, Registry: tools, Egress: s.Egress, Vault: c.secrets, API: s.API}),
 	)

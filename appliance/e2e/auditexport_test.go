@@ -172,7 +172,7 @@ func TestPromiseForwardingObeysTheAllowListAndBothCertificates(t *testing.T) {
 	awaitForwarding(s.Client, "on", "")
 	size := auditSize(s.Client)
 	assert.ElementsMatch(t, positionsBelow(size), Strings(siem.await(size).Get("#.entry.position")))
-	assert.Positive(t, s.Get("/api/egress").Get(`counts.#(host=="`+siem.address+`").made`).Int())
+	assert.Positive(t, s.Get("/api/egress").Get(`hosts.#(host=="`+siem.address+`").made`).Int())
 }
 
 func TestABatchThatTheServerHangsUpOnIsSentAgain(t *testing.T) {

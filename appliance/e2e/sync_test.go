@@ -68,7 +68,10 @@ func TestASitesLogReachesItsHubByItself(t *testing.T) {
 	s.Await(s.Assign(private, Object{"body": planted}), "done")
 	s.Await(s.Add("joão", "member", "finance").Assign("clerk", Object{"body": planted, "files": []Object{Attach(planted+".txt", planted)}}), "done")
 	var link Response
-	Until(t, func() bool { link = s.Get("/api/sync"); return link.Get("acknowledged").Int() == link.Get("log_size").Int() }, func() string { return link.Body })
+	Until(t, func() bool {
+		link = s.Get("/api/sync")
+		return link.Get("acknowledged").Int() == link.Get("log_size").Int()
+	}, func() string { return link.Body })
 	assert.Equal(t, `["ok","Plant"]`, link.Get("[state,name]").Raw)
 	assert.Equal(t, []string{logOf(t, s)}, heldLogs(t, hub))
 	assert.Equal(t, `["ok",`+link.Get("log_size").Raw+`,0,[]]`, hub.Get("/api/hub/sites").Get("items.0.[health,verified_size,lag,alerts]").Raw)

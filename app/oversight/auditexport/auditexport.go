@@ -6,12 +6,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"deskhand/app/core/access"
 	"deskhand/app/core/api"
 	"deskhand/app/core/audit"
 	"deskhand/app/core/config"
 	"deskhand/app/core/egress"
-	"deskhand/app/core/employee"
-	"deskhand/app/core/people"
 	"deskhand/app/core/site"
 	"deskhand/app/core/vault"
 )
@@ -19,15 +18,14 @@ import (
 // Services are what the export stands on.
 type Services struct {
 	config.Base
-	Directory *people.Directory
-	// Employees is nil on a hub, and Sites, which is what a hub holds of its sites, is nil on a site.
-	Employees *employee.Roster
-	Sites     audit.Source
-	Site      *site.Settings
-	Egress    *egress.Guard
-	Vault     *vault.Vault
-	API       *api.API
-	Now       func() time.Time
+	Access access.Checker
+	// Sites is what a hub holds of its sites, and nil at a site.
+	Sites  audit.Source
+	Site   *site.Settings
+	Egress *egress.Guard
+	Vault  *vault.Vault
+	API    *api.API
+	Now    func() time.Time
 }
 
 // Exporter serves downloads and forwards.

@@ -14,7 +14,7 @@ import (
 // page is how many leaves are read at once, so that no query stays open while a slow reader is written to.
 const page = 2000
 
-// record is an entry as it is exported. Stream and position together name it for ever.
+// record is an entry as it is exported.
 type record struct {
 	Site   string `json:"site"`
 	Stream string `json:"stream"`

@@ -44,17 +44,15 @@ func (s source) Leaves(stream string, from, to int64) ([][]byte, error) {
 // names leaves out private employees, whose names are their managers' alone.
 func (s source) names() (map[string]string, error) {
 	names := map[string]string{}
-	for _, m := range s.Directory.Members.All() {
+	for _, m := range s.Access.Directory.Members.All() {
 		names[m.ID] = m.Name
 	}
-	for _, team := range s.Directory.Teams.All() {
+	for _, team := range s.Access.Directory.Teams.All() {
 		names[team.ID] = team.Name
 	}
-	if s.Employees != nil {
-		for _, e := range s.Employees.All() {
-			if e.Access == employee.Team {
-				names[e.ID] = e.Name
-			}
+	for _, e := range s.Access.Employees.All() {
+		if e.Access == employee.Team {
+			names[e.ID] = e.Name
 		}
 	}
 	return names, nil

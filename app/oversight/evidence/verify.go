@@ -20,8 +20,12 @@ const (
 	maxManifestBytes = 32 << 20
 )
 
-// Keys are what a pack is checked with. They come from whoever checks it, never from the pack. Hub may be nil.
-type Keys struct{ Site, Hub note.Verifier }
+// Keys are what a pack is checked with. They come from whoever checks it, never from the pack.
+type Keys struct {
+	Site note.Verifier
+	// Hub has any number, since a receipt may be older than the hub's present key.
+	Hub []note.Verifier
+}
 
 // Findings are what a pack that verified shows.
 type Findings struct {
@@ -59,20 +63,20 @@ func Verify(from io.ReaderAt, size int64, keys Keys) (*Findings, error) {
 	return &v.Findings, nil
 }
 
-func (v *verifier) signed(name string, key note.Verifier, whose string) (origin string, head tlog.Tree, err error) {
+func (v *verifier) signed(name, whose string, keys ...note.Verifier) (origin string, head tlog.Tree, err error) {
 	text, err := v.pack.bytes(name, maxNoteBytes)
 	if err != nil {
 		return "", head, err
 	}
-	opened, err := note.Open(text, note.VerifierList(key))
+	opened, err := note.Open(text, note.VerifierList(keys...))
 	if err != nil {
-		return "", head, fmt.Errorf("%s does not carry the signature of %s: it was changed, or that is not the %s's key", name, key.Name(), whose)
+		return "", head, fmt.Errorf("%s does not carry the signature of the given key: it was changed, or that is not the %s's key", name, whose)
 	}
 	return audit.ParseHead(opened.Text)
 }
 
 func (v *verifier) checkpoint() (err error) {
-	v.origin, v.head, err = v.signed(checkpointFile, v.keys.Site, "site")
+	v.origin, v.head, err = v.signed(checkpointFile, "site", v.keys.Site)
 	return err
 }
 
@@ -139,7 +143,7 @@ func (v *verifier) seal() error {
 
 func (v *verifier) receipt() error {
 	if v.Documents[receiptFile] == "" {
-		if v.keys.Hub != nil {
+		if len(v.keys.Hub) > 0 {
 			return errors.New("it holds no receipt of a hub; export it again once the site has synced, or leave out the hub's key to check the rest")
 		}
 		return nil
@@ -149,8 +153,8 @@ func (v *verifier) receipt() error {
 		return err
 	}
 	origin, head, err := audit.ParseHead(string(text))
-	if v.uncheckedWitness = v.keys.Hub == nil; !v.uncheckedWitness {
-		origin, head, err = v.signed(receiptFile, v.keys.Hub, "hub")
+	if v.uncheckedWitness = len(v.keys.Hub) == 0; !v.uncheckedWitness {
+		origin, head, err = v.signed(receiptFile, "hub", v.keys.Hub...)
 		v.witnessed = head.N
 	}
 	if err != nil {

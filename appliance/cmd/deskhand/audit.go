@@ -14,7 +14,8 @@ import (
 )
 
 func auditCommands(home *appliance.Home) *cobra.Command {
-	var checkpointFile, siteKey, hubKey string
+	var checkpointFile, siteKey string
+	var hubKeys []string
 	verify := &cobra.Command{
 		Use: "verify [FILE]", Short: "Check that history is as it was written: the home's log, or an evidence pack", Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, files []string) (err error) {
@@ -22,8 +23,8 @@ func auditCommands(home *appliance.Home) *cobra.Command {
 			case len(files) == 1 && checkpointFile != "":
 				return errors.New("--checkpoint is for a home's log; an evidence pack carries its own")
 			case len(files) == 1:
-				return verifyPack(command, files[0], siteKey, hubKey)
-			case siteKey != "" || hubKey != "":
+				return verifyPack(command, files[0], siteKey, hubKeys)
+			case siteKey != "" || hubKeys != nil:
 				return errors.New("name the evidence pack to check, as in: deskhand audit verify FILE --site-key KEY")
 			}
 			var checkpoint []byte
@@ -44,7 +45,7 @@ func auditCommands(home *appliance.Home) *cobra.Command {
 	}
 	verify.Flags().StringVar(&checkpointFile, "checkpoint", "", "a checkpoint that was kept elsewhere, to check against instead of the home's")
 	verify.Flags().StringVar(&siteKey, "site-key", "", "for an evidence pack: the site's public key, or a file with it, such as keys/audit.pub")
-	verify.Flags().StringVar(&hubKey, "hub-key", "", "for an evidence pack: the hub's public key, or a file with it")
+	verify.Flags().StringArrayVar(&hubKeys, "hub-key", nil, "for an evidence pack: the hub's public key, or a file with it; repeat it for keys from before a rotation")
 	export := &cobra.Command{
 		Use: "export", Short: "Print the log, each line the exact bytes of one Merkle leaf", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {

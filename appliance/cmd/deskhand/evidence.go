@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,7 +17,7 @@ import (
 
 const maxKeyFileBytes = 4096
 
-func verifyPack(command *cobra.Command, path, siteKey, hubKey string) (err error) {
+func verifyPack(command *cobra.Command, path, siteKey string, hubKeys []string) (err error) {
 	if siteKey == "" {
 		return errors.New("give the site's public key with --site-key. Get it from the site (keys/audit.pub, or its Audit page), not from whoever gave you the pack")
 	}
@@ -24,10 +25,12 @@ func verifyPack(command *cobra.Command, path, siteKey, hubKey string) (err error
 	if keys.Site, err = publicKey("--site-key", siteKey); err != nil {
 		return err
 	}
-	if command.Flags().Changed("hub-key") {
-		if keys.Hub, err = publicKey("--hub-key", hubKey); err != nil {
+	for _, given := range slices.Compact(slices.Sorted(slices.Values(hubKeys))) {
+		key, err := publicKey("--hub-key", given)
+		if err != nil {
 			return err
 		}
+		keys.Hub = append(keys.Hub, key)
 	}
 	pack, err := os.Open(path)
 	if err != nil {
