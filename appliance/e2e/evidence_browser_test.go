@@ -70,13 +70,13 @@ func TestEvidenceAndAuditExportInTheBrowser(t *testing.T) {
 	p.fill("Client certificate", siem.client)
 	p.fill("Its private key", siem.key)
 	p.press("Save")
-	p.see("The server has every entry.")
+	p.see("Every entry was delivered")
 	siem.await(auditSize(s.Client))
 
 	p.press("Light or dark")
 	s.Must(put, "/api/site", Object{"language": "pt-BR"})
 	p.do("narrow", chromedp.EmulateViewport(390, 800))
 	p.open("/admin/audit?tab=export")
-	p.see("O servidor tem todas as entradas.")
+	p.see("Todas as entradas foram entregues")
 	p.inspect("audit-export-pt-dark-phone")
 }

@@ -211,6 +211,15 @@ func TestVerifyNamesAnyTamperingWithAPack(t *testing.T) {
 	}
 }
 
+func TestTheSummaryShowsTheCallThatAnEditApproved(t *testing.T) {
+	s := paying(t, "write_internal")
+	task := s.Assign("clerk", work)
+	ok(t, s.Decide(s.Decision(task), "approve", Object{"arguments": Object{"amount": "90"}}))
+	s.Await(task, "done")
+	s.Must(put, "/api/site", Object{"language": "pt-BR"})
+	assert.Contains(t, unpack(t, s.Get(task+"/evidence").Body)["summary.html"], "Editada para {&#34;amount&#34;:&#34;90&#34;}")
+}
+
 func TestARunningTaskExportsWhole(t *testing.T) {
 	t.Parallel()
 	s := Start(t)

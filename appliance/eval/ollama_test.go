@@ -51,6 +51,7 @@ func TestSmoke(t *testing.T) {
 	// A model this small may ramble until its window is full. Either way, Ollama took the request and we read its answer.
 	if !strings.Contains(view.Get("error").Str, "window of 1024 tokens") {
 		assert.Positive(t, view.Get("usage.output_tokens").Int(), view.Body)
+		assert.Regexp(t, `^\[[0-9a-f]{64}`, fmt.Sprint(owner.Events(task, "turn", "model_digest")))
 	}
 	// Digits take a token each, so this passes our own estimate. Ollama must refuse it, not cut it.
 	view = settle(owner, owner.Assign("clerk", Object{"body": strings.Repeat("7", 2000)}))

@@ -71,7 +71,7 @@ func (x *Exporter) try(ctx context.Context, f *Forwarding) int64 {
 	} else if sent == 0 {
 		now.at = before.at
 	}
-	if x.last.Store(&now); before.problem != now.problem {
+	if x.last.Store(&now); (before.problem == "") != (now.problem == "") {
 		x.Hub.Publish(live.Event{Kind: forwardingKind.Noun})
 	}
 	return sent

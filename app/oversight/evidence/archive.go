@@ -2,7 +2,7 @@ package evidence
 
 import (
 	"bufio"
-	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -42,7 +42,7 @@ func (r *rationed) ReadAt(p []byte, offset int64) (int, error) {
 func openArchive(from io.ReaderAt, size int64) (*archive, error) {
 	source := &rationed{from, maxDirectoryBytes}
 	directory, err := zip.NewReader(source, size)
-	if size > maxPackBytes || errors.Is(err, errOversized) || err == nil && len(directory.File) > 2*(maxFiles+membersBesideAll) {
+	if size > maxPackBytes || errors.Is(err, errOversized) {
 		return nil, errOversized
 	}
 	if err != nil {
@@ -102,20 +102,25 @@ func (a *archive) sum(name string, limit int64) (sum string, err error) {
 	return sum, err
 }
 
-// lines stops at the first line that visit refuses.
-func (a *archive) lines(name string, longest int, visit func([]byte) error) (refusal error) {
-	err := a.use(name, maxTextBytes, func(r io.Reader) error {
+// scan hands read a member's lines. Damage to the member comes before whatever read made of it.
+func (a *archive) scan(name string, longest int, read func(*bufio.Scanner) error) (refusal error) {
+	damage := a.use(name, maxTextBytes, func(r io.Reader) error {
 		lines := bufio.NewScanner(r)
 		lines.Buffer(nil, longest)
-		for refusal == nil && lines.Scan() {
-			refusal = visit(bytes.Clone(lines.Bytes()))
-		}
+		refusal = read(lines)
 		return lines.Err()
 	})
-	if err != nil {
+	return cmp.Or(damage, refusal)
+}
+
+// lines stops at the first line that visit refuses.
+func (a *archive) lines(name string, longest int, visit func([]byte) error) error {
+	return a.scan(name, longest, func(lines *bufio.Scanner) (err error) {
+		for err == nil && lines.Scan() {
+			err = visit(lines.Bytes())
+		}
 		return err
-	}
-	return refusal
+	})
 }
 
 // nothingElse refuses a member that no check has asked for.

@@ -8,16 +8,15 @@ import (
 
 // The members of a pack, beside the task's files.
 const (
-	summaryFile      = "summary.html"
-	journalFile      = "journal.jsonl"
-	decisionsFile    = "decisions.json"
-	manifestFile     = "proof/manifest.json"
-	leavesFile       = "proof/audit.jsonl"
-	inclusionFile    = "proof/inclusion.jsonl"
-	checkpointFile   = "proof/checkpoint.txt"
-	receiptFile      = "proof/receipt.txt"
-	consistencyFile  = "proof/consistency.json"
-	membersBesideAll = 9
+	summaryFile     = "summary.html"
+	journalFile     = "journal.jsonl"
+	decisionsFile   = "decisions.json"
+	manifestFile    = "proof/manifest.json"
+	leavesFile      = "proof/audit.jsonl"
+	inclusionFile   = "proof/inclusion.jsonl"
+	checkpointFile  = "proof/checkpoint.txt"
+	receiptFile     = "proof/receipt.txt"
+	consistencyFile = "proof/consistency.json"
 )
 
 const (
@@ -32,8 +31,11 @@ const (
 	maxLeaves    = 100_000
 	maxFileBytes = 4 << 30
 	// maxTextBytes is for each member that is not one of the task's files.
-	maxTextBytes = 256 << 20
-	maxPackBytes = maxFileBytes + 4*maxTextBytes
+	maxTextBytes     = 256 << 20
+	maxPackBytes     = maxFileBytes + 4*maxTextBytes
+	maxManifestBytes = 32 << 20
+	// maxNoteBytes is for a checkpoint, a receipt, one leaf or one proof.
+	maxNoteBytes = 64 << 10
 )
 
 // manifest lists what a pack holds. The pack's last leaf carries its digest.

@@ -33,6 +33,9 @@ func (p *pack) seal(by *people.Member) (err error) {
 	if p.documents[manifestFile], err = json.Marshal(p.manifest); err != nil {
 		return err
 	}
+	if len(p.documents[manifestFile]) > maxManifestBytes {
+		return errTooLarge
+	}
 	var position int64
 	err = p.DB.Write(func(tx *store.Tx) error {
 		err := p.Log.Append(tx, audit.Entry{

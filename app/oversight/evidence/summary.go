@@ -12,6 +12,7 @@ import (
 
 	"deskhand/app/core/decision"
 	"deskhand/app/core/people"
+	"deskhand/app/core/store"
 	"deskhand/app/core/task"
 )
 
@@ -73,8 +74,26 @@ func (s summary) T(english, portuguese string) string {
 	return english
 }
 
-// Name gives a member's or the employee's name. What no person did is the employee's.
-func (s summary) Name(id string) string { return cmp.Or(s.names[cmp.Or(id, s.Task.Employee)], id) }
+// Name gives a member's or the employee's name.
+func (s summary) Name(id string) string { return cmp.Or(s.names[id], id) }
+
+// Actor names who made an entry. What no person did is the employee's, except that an employee never decides.
+func (s summary) Actor(entry task.Entry) string {
+	if entry.Actor == "" && entry.Kind == task.Decided {
+		return "Deskhand"
+	}
+	return s.Name(cmp.Or(entry.Actor, s.Task.Employee))
+}
+
+// Edited gives the arguments that a decision's vote was for, where a person changed those on its card.
+func (s summary) Edited(id store.ID) string {
+	for i := range s.Journal {
+		if entry := &s.Journal[i]; entry.Decision == id && entry.Kind == task.Decided {
+			return string(entry.Arguments)
+		}
+	}
+	return ""
+}
 
 // Time writes a moment in the site's time zone, with its offset.
 func (s summary) Time(at time.Time) string { return at.In(s.zone).Format("2006-01-02 15:04:05 -07:00") }

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,11 +14,6 @@ import (
 
 	"deskhand/app/core/audit"
 	"deskhand/app/core/task"
-)
-
-const (
-	maxNoteBytes     = 64 << 10
-	maxManifestBytes = 32 << 20
 )
 
 // Keys are what a pack is checked with. They come from whoever checks it, never from the pack.
@@ -80,38 +76,35 @@ func (v *verifier) checkpoint() (err error) {
 	return err
 }
 
+// inclusion reads the leaves and their proofs side by side, so nothing is kept that is not proved.
 func (v *verifier) inclusion() error {
-	var proofs []tlog.RecordProof
-	err := v.pack.lines(inclusionFile, maxNoteBytes, func(line []byte) error {
-		var proof tlog.RecordProof
-		if json.Unmarshal(line, &proof) != nil || len(proofs) == maxLeaves {
-			return fmt.Errorf("line %d of %s is not a proof", len(proofs)+1, inclusionFile)
+	return v.pack.scan(inclusionFile, maxNoteBytes, func(proofs *bufio.Scanner) error {
+		err := v.pack.lines(leavesFile, maxNoteBytes, func(line []byte) error {
+			var leaf audit.Entry
+			var proof tlog.RecordProof
+			readable := json.Unmarshal(line, &leaf) == nil && proofs.Scan() && json.Unmarshal(proofs.Bytes(), &proof) == nil
+			if !readable || !audit.Includes(v.head, leaf.Position, tlog.RecordHash(line), proof) {
+				return fmt.Errorf("line %d of %s is not in the log that the site signed: it or its proof was changed, added or moved", len(v.leaves)+1, leavesFile)
+			}
+			if len(v.leaves) > 0 && leaf.Position <= v.newest().Position {
+				return errOtherLeaves
+			}
+			v.leaves = append(v.leaves, leaf)
+			return nil
+		})
+		if err == nil && proofs.Scan() {
+			return fmt.Errorf("the end of %s was cut off: there are more proofs than entries", leavesFile)
 		}
-		proofs = append(proofs, proof)
-		return nil
-	})
-	if err != nil {
 		return err
-	}
-	err = v.pack.lines(leavesFile, maxNoteBytes, func(line []byte) error {
-		var leaf audit.Entry
-		i := len(v.leaves)
-		if json.Unmarshal(line, &leaf) != nil || i == len(proofs) || !audit.Includes(v.head, leaf.Position, tlog.RecordHash(line), proofs[i]) {
-			return fmt.Errorf("line %d of %s is not in the log that the site signed: it or its proof was changed, added or moved", i+1, leavesFile)
-		}
-		v.leaves = append(v.leaves, leaf)
-		return nil
 	})
-	if err == nil && len(v.leaves) < len(proofs) {
-		return fmt.Errorf("the end of %s was cut off", leavesFile)
-	}
-	return err
 }
 
-func (v *verifier) export() audit.Entry { return v.leaves[len(v.leaves)-1] }
+var errOtherLeaves = fmt.Errorf("%s does not hold the entries that were exported: one was dropped, added or moved", leavesFile)
+
+func (v *verifier) newest() audit.Entry { return v.leaves[len(v.leaves)-1] }
 
 func (v *verifier) seal() error {
-	if len(v.leaves) == 0 || v.export().Action != exportedAction {
+	if len(v.leaves) == 0 || v.newest().Action != exportedAction {
 		return fmt.Errorf("the end of %s was cut off: the entry of the export itself is not last", leavesFile)
 	}
 	data, err := v.pack.bytes(manifestFile, maxManifestBytes)
@@ -122,7 +115,7 @@ func (v *verifier) seal() error {
 		Format int    `json:"format"`
 		Salt   string `json:"salt"`
 	}
-	if json.Unmarshal(data, &start) != nil || audit.Digest(start.Salt, data) != v.export().Digest {
+	if json.Unmarshal(data, &start) != nil || audit.Digest(start.Salt, data) != v.newest().Digest {
 		return fmt.Errorf("%s is not the one that the site recorded at the export", manifestFile)
 	}
 	if start.Format != format {
@@ -131,12 +124,12 @@ func (v *verifier) seal() error {
 	if err := json.Unmarshal(data, &v.manifest); err != nil {
 		return fmt.Errorf("%s is damaged: %w", manifestFile, err)
 	}
-	expected := append(slices.Clone(v.Positions), v.export().Position)
+	expected := append(slices.Clone(v.Positions), v.newest().Position)
 	same := func(leaf audit.Entry, position int64) bool {
 		return leaf.Position == position && leaf.Subject == audit.TaskSubject(v.Task)
 	}
 	if !slices.EqualFunc(v.leaves, expected, same) {
-		return fmt.Errorf("%s does not hold the entries that were exported: one was dropped, added or moved", leavesFile)
+		return errOtherLeaves
 	}
 	return nil
 }

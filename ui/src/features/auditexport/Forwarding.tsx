@@ -53,7 +53,7 @@ function State({ status }: { status: Schemas["AuditexportStatus"] }) {
     );
   return (
     <Alert color={status.waiting ? "gray" : "green"} py="xs">
-      {status.waiting ? waiting : t("The server has every entry.", "O servidor tem todas as entradas.")}
+      {status.waiting ? waiting : t("Every entry was delivered", "Todas as entradas foram entregues")}
       {status.confirmed && ` · ${t("Last delivery", "Última entrega")}: ${time(status.confirmed, true)}`}
     </Alert>
   );
