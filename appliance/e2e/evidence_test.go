@@ -129,7 +129,7 @@ func TestPromiseAnEvidencePackVerifiesElsewhereAndHoldsOneTask(t *testing.T) {
 		assert.NotContains(t, output, "\x1b")
 	}
 
-	_, impostor, err := note.GenerateKey(rand.Reader, key[:strings.Index(key, "+")])
+	_, impostor, err := note.GenerateKey(rand.Reader, strings.Split(key, "+")[0])
 	require.NoError(t, err)
 	for want, flags := range map[string][]string{
 		"give the site's public key":   nil,

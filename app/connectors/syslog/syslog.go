@@ -40,8 +40,9 @@ func (s Server) Send(ctx context.Context, batch func(send func(Message) error) e
 	if err != nil {
 		return err
 	}
-	defer plain.Close()
-	defer context.AfterFunc(ctx, func() { plain.Close() })()
+	hangUp := func() { _ = plain.Close() } // the outcome is known by then
+	defer hangUp()
+	defer context.AfterFunc(ctx, hangUp)()
 	conn := tls.Client(plain, s.TLS)
 	if err := errors.Join(conn.SetDeadline(time.Now().Add(patience)), conn.HandshakeContext(ctx)); err != nil {
 		return fmt.Errorf("TLS with %s failed: %w", s.Address, err)

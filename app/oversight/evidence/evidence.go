@@ -41,6 +41,6 @@ func Register(s Services) {
 			if err != nil {
 				return nil, err
 			}
-			return api.Streamed(ctx, "task-"+in.Key.ID.String()+"-evidence.zip", "application/zip", p.write)
+			return api.Streamed(ctx, "task-"+in.Key.String()+"-evidence.zip", "application/zip", p.write)
 		})
 }
