@@ -106,7 +106,7 @@ func (s *Site) wireHub(c *common, database string) error {
 	s.Kinds.Publish(authority.FloorKind, authority.FloorPolicy())
 	s.Kinds.Publish(employee.RolesKind, employee.RolesPolicy())
 	policy.RegisterHub(s.Hub)
-	return hub.Register(s.Hub)
+	return errors.Join(hub.Register(s.Hub), s.wireExport(c, fleet))
 }
 
 // Ingest takes sites' bundles into a hub's PostgreSQL until ctx ends, and serves nothing else.

@@ -56,8 +56,8 @@ func (s *Site) tidy(q store.Querier) error {
 		return fault.Invalid("name", "is required, on one line")
 	}
 	other, err := store.Value[string](q, `SELECT id FROM sites WHERE name = ? AND id != ?`, s.Name, s.ID)
-	if other != "" {
-		return fault.Invalid("name", "already belongs to a site")
+	if other != "" || strings.EqualFold(s.Name, "hub") { // the name under which its own log is exported
+		return fault.Invalid("name", "already belongs to a site, or to the hub")
 	}
 	return err
 }
