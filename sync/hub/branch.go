@@ -97,7 +97,7 @@ func (b *branch) leaves(q store.Querier, from, to int64) (shared [][]byte, err e
 			return nil, err
 		}
 	}
-	own, err := store.All(q, store.Column[[]byte], `SELECT leaf FROM entries WHERE branch = ? AND position >= ? AND position < ? ORDER BY position`, b.ID, from, to)
+	own, err := ownLeaves(q, b.ID, from, to)
 	return append(shared, own...), err
 }
 

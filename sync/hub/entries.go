@@ -48,12 +48,9 @@ func storable(word string) bool { return indexed(word) == word }
 
 // keep stores an upload's entries from an index on, and counts them by day.
 func (u *upload) keep(tx *Tx, b *branch, start int) error {
-	const width = 7
-	values, days, found := make([]any, 0, (len(u.entries)-start)*width), map[int64]*Day{}, spans{}
-	var branch any = b.ID
+	days, found := map[int64]*Day{}, spans{}
 	for i := start; i < len(u.entries); i++ {
 		e := &u.entries[i]
-		values = append(values, branch, e.Position, e.At.UnixMilli(), e.Actor, e.Action, e.Subject, string(u.Leaves[i]))
 		day := e.At.Truncate(24 * time.Hour).Unix()
 		if days[day] == nil {
 			days[day] = &Day{Day: e.At.UTC().Format(time.DateOnly)}
@@ -61,7 +58,7 @@ func (u *upload) keep(tx *Tx, b *branch, start int) error {
 		days[day].count(e)
 		found.add(e)
 	}
-	if err := tx.insertAll("entries", width, values, ""); err != nil {
+	if err := u.keepBlocks(tx, b.ID, start); err != nil {
 		return err
 	}
 	for _, day := range slices.Sorted(maps.Keys(days)) {

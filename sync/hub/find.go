@@ -1,108 +1,178 @@
 package hub
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json/v2"
 	"maps"
+	"math"
+	"regexp"
 	"slices"
+	"strings"
 	"unicode"
 
+	"deskhand/app/core/audit"
 	"deskhand/app/core/store"
 )
-
-// conditions gives all but those of the site and of time. site, if known, spares reading other sites' names.
-func (q sought) conditions(site string) (c conditions) {
-	if site == "" {
-		c.and(q.who != "", `(actor = ? OR EXISTS (SELECT 1 FROM branches b CROSS JOIN names n
-			WHERE b.id = branch AND n.site = b.site AND n.id = actor AND n.folded LIKE ? ESCAPE '\'))`, q.who, q.named)
-	} else {
-		c.and(q.who != "", `(actor = ? OR actor IN (SELECT id FROM names WHERE site = ? AND folded LIKE ? ESCAPE '\'))`, q.who, site, q.named)
-	}
-	c.and(q.action != "", `action LIKE ? ESCAPE '\'`, likeSpecials.Replace(q.action)+"%")
-	c.and(q.subject != "", `subject = ?`, q.subject)
-	return c
-}
-
-type conditions struct {
-	where string
-	args  []any
-}
-
-func (c *conditions) and(wanted bool, condition string, values ...any) {
-	if wanted {
-		c.where, c.args = c.where+" AND "+condition, append(c.args, values...)
-	}
-}
-
-// reach returns where matches may lie, and how many entries the hub holds.
-func (h *Hub) reach(q sought) (r reach, total int64, err error) {
-	const inBranches = `branches b CROSS JOIN spans s WHERE s.branch = b.id AND ? IN ('', b.site) AND s.field = ? AND `
-	whole, err := reachOf(h, inBranches+`s.value = ''`, "", anything)
-	_, total = whole.totals()
-	r = maps.Clone(whole)
-	narrow := func(wanted bool, from string, args ...any) {
-		if wanted && err == nil && len(r) > 0 {
-			var other reach
-			other, err = reachOf(h, from, args...)
-			r.narrow(other, whole)
-		}
-	}
-	narrow(q.site != "", inBranches+`s.value = ''`, q.site, anything)
-	narrow(q.subject != "", inBranches+`s.value = ?`, q.site, bySubject, q.subject)
-	narrow(q.action != "", inBranches+`s.value >= ? AND s.value < ?`, q.site, byAction, q.action, q.action+string(unicode.MaxRune))
-	narrow(q.who != "", `(SELECT s.* FROM `+inBranches+`s.value = ? UNION ALL SELECT s.* FROM names n CROSS JOIN branches b CROSS JOIN spans s
-		WHERE n.folded LIKE ? ESCAPE '\' AND b.site = n.site AND s.branch = b.id AND s.field = ? AND s.value = n.id) s`, q.site, byActor, q.who, q.named, byActor)
-	return r, total, err
-}
 
 // place is where an entry is, and its place in the order.
 type place struct{ at, branch, position int64 }
 
-// newest returns a page's worth. at is spelt "at" to go by the index of time, and "at + 0" to keep off it.
-func (h *Hub) newest(q sought, at string, c conditions) ([]place, error) {
-	c.and(!q.From.IsZero(), at+` >= ?`, q.From.UnixMilli())
-	c.and(!q.To.IsZero(), at+` < ?`, q.To.UnixMilli())
-	c.and(q.after != nil, `(`+at+`, branch, position) < (?, ?, ?)`, q.after...)
-	return store.All(h, func(p *place) []any { return []any{&p.at, &p.branch, &p.position} },
-		`SELECT at, branch, position FROM entries WHERE 1 = 1`+c.where+` ORDER BY `+at+` DESC, branch DESC, position DESC LIMIT ?`, append(c.args, q.Limit+1)...)
+func (p place) compare(other place) int {
+	return cmp.Or(cmp.Compare(p.at, other.at), cmp.Compare(p.branch, other.branch), cmp.Compare(p.position, other.position))
 }
 
-// stepCost is how many rows can be read in order for the price of one that an index points to.
-const stepCost = 8
+type match struct {
+	place
+	entry audit.Entry
+}
+
+// finder gathers a page's worth of matches, newest first.
+type finder struct {
+	*Hub
+	sought
+	// from is the earliest time that is wanted, and before the first place that is not.
+	from   int64
+	before place
+	// actors has, by branch, the ids that the search's who can mean.
+	actors map[int64][]string
+	best   []match
+}
+
+const inBranches = `branches b CROSS JOIN spans s WHERE s.branch = b.id AND ? IN ('', b.site) AND s.field = ? AND `
+
+// reach returns where matches may lie, and how many entries the hub holds.
+func (f *finder) reach() (r reach, total int64, err error) {
+	whole, err := reachOf(f, inBranches+`s.value = ''`, "", anything)
+	_, total = whole.totals()
+	r = maps.Clone(whole)
+	narrow := func(wanted bool, find func() (reach, error)) {
+		if wanted && err == nil && len(r) > 0 {
+			var other reach
+			other, err = find()
+			r.narrow(other, whole)
+		}
+	}
+	spansOf := func(condition string, args ...any) func() (reach, error) {
+		return func() (reach, error) { return reachOf(f, inBranches+condition, append([]any{f.site}, args...)...) }
+	}
+	narrow(f.site != "", spansOf(`s.value = ''`, anything))
+	narrow(f.subject != "", spansOf(`s.value = ?`, bySubject, f.subject))
+	narrow(f.action != "", spansOf(`s.value >= ? AND s.value < ?`, byAction, f.action, f.action+string(unicode.MaxRune)))
+	narrow(f.who != "", f.findActors)
+	return r, total, err
+}
+
+func (f *finder) findActors() (reach, error) {
+	type row struct {
+		span
+		id string
+	}
+	const columns = `s.branch, s.low, s.high, s.hits, s.latest, s.value`
+	r := reach{}
+	return r, store.Each(f, func(s *row) []any { return []any{&s.branch, &s.low, &s.high, &s.hits, &s.latest, &s.id} }, func(s row) error {
+		if known, found := r[s.branch]; found {
+			s.span = span{s.branch, min(s.low, known.low), max(s.high, known.high), s.hits + known.hits, max(s.latest, known.latest)}
+		}
+		r[s.branch], f.actors[s.branch] = s.span, append(f.actors[s.branch], s.id)
+		return nil
+	}, `SELECT `+columns+` FROM `+inBranches+`s.value = ? UNION ALL SELECT `+columns+` FROM names n CROSS JOIN branches b CROSS JOIN spans s
+		WHERE n.folded LIKE ? ESCAPE '\' AND b.site = n.site AND s.branch = b.id AND s.field = ? AND s.value = n.id`, f.site, byActor, f.who, f.named, byActor)
+}
+
+// past reports whether nothing of this time or older can still make the page.
+func (f *finder) past(at int64) bool {
+	return at < f.from || len(f.best) > f.Limit && at < f.best[f.Limit].at
+}
+
+var unescaped = regexp.MustCompile(`^[\w./-]*$`)
+
+// mayHold spares most leaves their parsing. A word that JSON could spell another way rules nothing out.
+func mayHold(text []byte, word string) bool {
+	return bytes.Contains(text, []byte(word)) || !unescaped.MatchString(word)
+}
+
+func (f *finder) mayMatch(branch int64, text []byte) bool {
+	return mayHold(text, f.subject) && mayHold(text, f.action) &&
+		(f.who == "" || slices.ContainsFunc(f.actors[branch], func(id string) bool { return mayHold(text, id) }))
+}
+
+func (f *finder) read(b block) error {
+	text, err := store.Value[[]byte](f, `SELECT leaves FROM blocks WHERE branch = ? AND low = ?`, b.branch, b.low)
+	if err != nil || !f.mayMatch(b.branch, text) {
+		return err
+	}
+	for leaf := range bytes.SplitSeq(text, newline) {
+		var e audit.Entry
+		if !f.mayMatch(b.branch, leaf) {
+			continue
+		}
+		if err := json.Unmarshal(leaf, &e); err != nil {
+			return err
+		}
+		p := place{e.At.UnixMilli(), b.branch, e.Position}
+		if !f.past(p.at) && p.compare(f.before) < 0 && strings.HasPrefix(indexed(e.Action), f.action) &&
+			(f.subject == "" || indexed(e.Subject) == f.subject) && (f.who == "" || slices.Contains(f.actors[b.branch], indexed(e.Actor))) {
+			at, _ := slices.BinarySearchFunc(f.best, p, func(m match, p place) int { return p.compare(m.place) })
+			f.best = slices.Insert(f.best, at, match{p, e})[:min(len(f.best)+1, f.Limit+1)]
+		}
+	}
+	return nil
+}
+
+const blocksAtOnce = 200
+
+// walk reads the blocks that meet a condition and lie within reach, newest first, for as long as they can make the page.
+func (f *finder) walk(r reach, latest int64, condition string, args ...any) error {
+	for last := (block{branch: math.MaxInt64, latest: min(latest, f.before.at+blockTime.Milliseconds())}); ; {
+		blocks, err := store.All(f, blockFields, `SELECT branch, low, high, latest FROM blocks WHERE `+condition+` AND earliest <= ? ORDER BY latest DESC, branch DESC, low DESC LIMIT ?`,
+			slices.Concat(args, []any{last.latest, last.branch, last.low, f.before.at, blocksAtOnce})...)
+		if err != nil {
+			return err
+		}
+		for _, last = range blocks {
+			if f.past(last.latest) {
+				return nil
+			}
+			if s, found := r[last.branch]; found && last.low <= s.high && last.high >= s.low {
+				if err := f.read(last); err != nil {
+					return err
+				}
+			}
+		}
+		if len(blocks) < blocksAtOnce {
+			return nil
+		}
+	}
+}
+
+// endOfTime is later than any entry, and can be added to.
+const endOfTime = math.MaxInt64 / 2
 
 // find walks back in time for what is common, and reads the spans of what is rare.
-func (h *Hub) find(q sought) (best []place, err error) {
-	r, total, err := h.reach(q)
+func (h *Hub) find(q sought) ([]match, error) {
+	f := &finder{Hub: h, sought: q, from: math.MinInt64, before: place{at: endOfTime}, actors: map[int64][]string{}}
+	if !q.From.IsZero() {
+		f.from = q.From.UnixMilli()
+	}
+	if !q.To.IsZero() {
+		f.before = place{at: q.To.UnixMilli()}
+	}
+	if q.after != nil && q.after.compare(f.before) < 0 {
+		f.before = *q.after
+	}
+	r, total, err := f.reach()
 	if err != nil || len(r) == 0 {
 		return nil, err
 	}
 	within := r.newestFirst()
-	if rows, hits := r.totals(); stepCost*int64(q.Limit+1)*total/hits < rows {
-		c := q.conditions(q.site)
-		c.and(q.site != "", `branch + 0 IN (SELECT id FROM branches WHERE site = ?)`, q.site)
-		// One upper bound only, since SQLite starts from just one.
-		latest := within[0].latest
-		c.and(q.after == nil && (q.To.IsZero() || q.To.UnixMilli() > latest), `at <= ?`, latest)
-		return h.newest(q, "at", c)
+	if rows, hits := r.totals(); int64(q.Limit+1)*total/hits < rows {
+		err := f.walk(r, within[0].latest+blockTime.Milliseconds(), `(latest, branch, low) < (?, ?, ?)`)
+		return f.best, err
 	}
-	for _, s := range within {
-		if len(best) > q.Limit && s.latest < best[q.Limit].at || !q.From.IsZero() && s.latest < q.From.UnixMilli() {
-			break
-		}
-		b, err := branchByID(h, s.branch)
-		if err != nil {
-			return nil, err
-		}
-		c := q.conditions(b.Site)
-		c.and(true, `branch = ? AND position BETWEEN ? AND ?`, s.branch, s.low, s.high)
-		more, err := h.newest(q, "at + 0", c)
-		if err != nil {
-			return nil, err
-		}
-		best = append(best, more...)
-		slices.SortFunc(best, func(a, b place) int {
-			return cmp.Or(cmp.Compare(b.at, a.at), cmp.Compare(b.branch, a.branch), cmp.Compare(b.position, a.position))
-		})
-		best = best[:min(len(best), q.Limit+1)]
+	for i := 0; err == nil && i < len(within) && !f.past(within[i].latest); i++ {
+		s := within[i]
+		err = f.walk(r, endOfTime, `branch = ? AND low > ? AND low <= ? AND (latest + 0, branch, low) < (?, ?, ?)`, s.branch, s.low-blockSize, s.high)
 	}
-	return best, nil
+	return f.best, err
 }

@@ -15,11 +15,11 @@ CREATE TABLE sites (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, state TEXT N
 
 CREATE TABLE branches (id BIGINT PRIMARY KEY, site TEXT NOT NULL, epoch TEXT NOT NULL, state TEXT NOT NULL, UNIQUE (site, epoch));
 
-CREATE TABLE entries (
-	branch BIGINT NOT NULL, position BIGINT NOT NULL, at BIGINT NOT NULL, actor TEXT NOT NULL, action TEXT NOT NULL, subject TEXT NOT NULL,
-	leaf TEXT NOT NULL, PRIMARY KEY (branch, position)
-) WITHOUT ROWID;
-CREATE INDEX entries_at ON entries (at, branch, position);
+CREATE TABLE blocks (
+	branch BIGINT NOT NULL, low BIGINT NOT NULL, high BIGINT NOT NULL, earliest BIGINT NOT NULL, latest BIGINT NOT NULL,
+	leaves TEXT NOT NULL, PRIMARY KEY (branch, low)
+);
+CREATE INDEX blocks_latest ON blocks (latest, branch, low, high, earliest);
 
 CREATE TABLE spans (
 	branch BIGINT NOT NULL, field BIGINT NOT NULL, value TEXT COLLATE "C" NOT NULL,

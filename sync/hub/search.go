@@ -48,7 +48,7 @@ var (
 type sought struct {
 	*Search
 	site, who, named, action, subject string
-	after                             []any
+	after                             *place
 }
 
 func (h *Hub) read(s *Search) (q sought, err error) {
@@ -62,7 +62,7 @@ func (h *Hub) read(s *Search) (q sought, err error) {
 		if _, err := fmt.Sscanf(strings.ReplaceAll(s.After, "_", " "), "%d %d %d", &at, &branch, &position); err != nil {
 			return q, fault.Invalid("after", "is not the next of a page")
 		}
-		q.after = []any{at, branch, position}
+		q.after = &place{at, branch, position}
 	}
 	q.site, err = h.siteID(s.Site)
 	return q, err
@@ -74,18 +74,18 @@ func (h *Hub) Search(s *Search) (page api.Page[Found], err error) {
 	if err != nil {
 		return page, err
 	}
-	places, err := h.find(q)
-	found := make([]Found, len(places))
-	for i := 0; err == nil && i < len(places); i++ {
-		err = h.describe(&found[i], places[i])
+	matches, err := h.find(q)
+	found := make([]Found, len(matches))
+	for i := 0; err == nil && i < len(matches); i++ {
+		err = h.describe(&found[i], matches[i])
 	}
 	return api.PageOf(found, s.Limit, Found.cursor), err
 }
 
-func (h *Hub) describe(f *Found, p place) error {
-	f.branch, f.Names = p.branch, map[string]string{}
-	_, err := store.One(h, func(*struct{}) []any { return []any{store.JSON{To: &f.Entry}, &f.Site, &f.SiteName, &f.Epoch} },
-		`SELECT e.leaf, s.id, s.name, b.epoch FROM entries e JOIN branches b ON b.id = e.branch JOIN sites s ON s.id = b.site WHERE e.branch = ? AND e.position = ?`, p.branch, p.position)
+func (h *Hub) describe(f *Found, m match) error {
+	f.Entry, f.branch, f.Names = m.entry, m.branch, map[string]string{}
+	_, err := store.One(h, func(*struct{}) []any { return []any{&f.Site, &f.SiteName, &f.Epoch} },
+		`SELECT s.id, s.name, b.epoch FROM branches b JOIN sites s ON s.id = b.site WHERE b.id = ?`, m.branch)
 	for _, id := range recordID.FindAllString(f.Actor+" "+f.Subject+" "+f.Detail, -1) {
 		if err != nil {
 			break

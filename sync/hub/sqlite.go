@@ -75,7 +75,7 @@ func newWriter(db *sql.DB) (*writer, error) {
 		return nil, err
 	}
 	w := &writer{prepared: prepared{on: conn}, conn: conn}
-	// A backlog touches the index of time all over, so it needs room, and gains from rarer checkpoints.
+	// A backlog needs room, and gains from rarer checkpoints.
 	return w, cmp.Or(w.run(`PRAGMA cache_size = -32000`), w.run(`PRAGMA wal_autocheckpoint = 4000`))
 }
 
