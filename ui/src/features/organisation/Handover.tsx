@@ -3,7 +3,7 @@ import { useForm } from "@mantine/form";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, everything, must, useChange, type Schemas } from "../../api/client";
-import { choices, useMembers, useNames, useWorkspaces } from "../../api/session";
+import { choices, useMembers, useNames, useSession, useWorkspaces } from "../../api/session";
 import { Loaded } from "../../components/Loaded";
 import { Dialog } from "../../components/Page";
 import { t } from "../../i18n";
@@ -17,6 +17,7 @@ export function Leavers() {
   const ids = useQuery({
     queryKey: ["employee", "leavers"],
     queryFn: () => everything((after) => must(api.GET("/api/leavers", { params: { query: { after } } }))),
+    enabled: !useSession().atHub,
   }).data;
   const leavers = useMembers().data?.filter(({ id }) => ids?.includes(id)) ?? [];
   const [chosen, setChosen] = useState<Schemas["Colleague"]>();
