@@ -18,6 +18,7 @@ import (
 
 	"deskhand/app/core/api"
 	"deskhand/app/core/audit"
+	"deskhand/app/core/content"
 	"deskhand/app/core/egress"
 	"deskhand/app/core/portable"
 	"deskhand/app/core/store"
@@ -39,14 +40,15 @@ const readers = 8
 
 // Site is one Deskhand, open on its home. As a hub it has Hub, and otherwise Desks and Link.
 type Site struct {
-	DB     *store.Store
-	API    *api.API
-	Egress *egress.Guard
-	Timers *timer.Timers
-	Kinds  *portable.Kinds
-	Desks  *workspace.Desks
-	Link   *sitesync.Link
-	Hub    *hub.Console
+	DB      *store.Store
+	API     *api.API
+	Egress  *egress.Guard
+	Timers  *timer.Timers
+	Kinds   *portable.Kinds
+	Content content.Kinds
+	Desks   *workspace.Desks
+	Link    *sitesync.Link
+	Hub     *hub.Console
 
 	now     func() time.Time
 	home    Home

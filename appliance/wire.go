@@ -29,6 +29,7 @@ import (
 	"deskhand/app/oversight/auditexport"
 	companydirectory "deskhand/app/oversight/directory"
 	"deskhand/app/oversight/evidence"
+	"deskhand/app/oversight/governance"
 	"deskhand/app/oversight/leavers"
 	"deskhand/app/oversight/mailnotices"
 	"deskhand/app/oversight/signin"
@@ -165,6 +166,9 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	policy.RegisterSite(s.Link)
 
 	// The features.
+	if _, err := governance.Register(base, s.API); err != nil {
+		return err
+	}
 	activity.Register(s.API, taskRoutes)
 	signoff.Register(s.API, taskRoutes)
 	leavers.Register(s.API, inbox)
