@@ -53,6 +53,7 @@ func (p *passage) run(ctx context.Context, mode authority.Mode) error {
 // record commits a result with its files and label. A long one goes to a file, and the model is shown its start.
 func (p *passage) record(result tool.Result, mode authority.Mode, took time.Duration) error {
 	entry := p.result(task.OK, result.Text)
+	entry.Citations = result.Citations
 	if entry.Usage.Millis = took.Milliseconds(); result.Failed {
 		entry.Outcome = task.Errored
 	}

@@ -80,7 +80,7 @@ func (c Checker) Reads(m *people.Member, s *Scope) bool {
 	if m.Present() && (m.ID == s.Requester || slices.Contains(s.Shared, m.ID)) {
 		return true
 	}
-	return c.Sees(m, s) && !slices.ContainsFunc(s.Sources, func(source label.Source) bool { return !c.ReadsSource(m, source.Teams) })
+	return c.Sees(m, s) && !slices.ContainsFunc(s.Sources, func(source label.Source) bool { return !c.readsFrom(m, source) })
 }
 
 // Readers lists the ids of the members who may read a task now.

@@ -169,7 +169,8 @@ func (s Employees) checkNames(c config.Change[employee.Employee]) error {
 	}
 	sources := s.Tools.Sources()
 	for i, id := range e.Sources {
-		if !slices.Contains(old.Sources, id) && !slices.ContainsFunc(sources, func(t *tool.Tool) bool { return t.Source == id && t.OpenTo(e.Team) }) {
+		searched := slices.ContainsFunc(s.Tools.Collections(), func(c tool.Collection) bool { return c.ID == id })
+		if !slices.Contains(old.Sources, id) && !searched && !slices.ContainsFunc(sources, func(t *tool.Tool) bool { return t.Source == id && t.OpenTo(e.Team) }) {
 			return fault.Invalid(fmt.Sprintf("sources[%d]", i), "is not a source that is open to this employee")
 		}
 	}

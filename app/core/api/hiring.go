@@ -32,6 +32,8 @@ type Source struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
 	Unavailable string `json:"unavailable,omitempty" enum:"other_teams" doc:"Why it cannot be selected"`
+	Documents   bool   `json:"documents,omitzero" doc:"It is a source of the knowledge base"`
+	Inherited   bool   `json:"inherited,omitzero" doc:"It is the team's, so the employee has it whatever is selected"`
 }
 
 func (s Employees) registerHiring(a *API) {
@@ -76,6 +78,11 @@ func (s Employees) sources(_ context.Context, m *people.Member, in *struct {
 		}
 		if s.Access.ReadsSource(m, t.Teams) || hires && t.OpenTo(team) {
 			sources = append(sources, source)
+		}
+	}
+	for _, c := range s.Tools.Collections() {
+		if own := slices.Contains(c.Teams, team); s.Access.ReadsSource(m, c.Teams) || hires && own {
+			sources = append(sources, Source{ID: c.ID, Name: c.Name, Description: c.Description, Documents: true, Inherited: own})
 		}
 	}
 	return Answer(Page[Source]{Items: sources}, nil)

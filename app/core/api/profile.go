@@ -32,6 +32,11 @@ func (s Employees) profile(m *people.Member, e *employee.Employee) (Profile, err
 			p.Connected = append(p.Connected, t.Name)
 		}
 	}
+	for _, c := range s.Tools.Collections() {
+		if c.UsedBy(e) && s.Access.ReadsSource(m, c.Teams) {
+			p.Connected = append(p.Connected, c.Name)
+		}
+	}
 	if !p.CanSee {
 		return p, nil
 	}

@@ -24,6 +24,8 @@ func (l Level) Above(other Level) bool { return slices.Index(Levels, l) > slices
 type Source struct {
 	Host  string   `json:"host" doc:"Where the content came from"`
 	Teams []string `json:"teams" doc:"Ids of the teams whose members may read it"`
+	// Readers is set for a document that has permissions of its own.
+	Readers *Readers `json:"readers,omitzero"`
 }
 
 // Label is the classification of some content, and the restricted sources in it.
@@ -38,7 +40,9 @@ func (l Label) Join(other Label) Label {
 		l.Level = other.Level
 	}
 	for _, source := range other.Sources {
-		known := func(s Source) bool { return s.Host == source.Host && slices.Equal(s.Teams, source.Teams) }
+		known := func(s Source) bool {
+			return s.Host == source.Host && slices.Equal(s.Teams, source.Teams) && s.Readers.Equal(source.Readers)
+		}
 		if !slices.ContainsFunc(l.Sources, known) {
 			l.Sources = append(slices.Clip(l.Sources), source)
 		}

@@ -70,6 +70,8 @@ type Directory struct {
 	Roles      *config.Set[CustomRole]
 	Teams      *config.Set[Team]
 	Workspaces *config.Set[Workspace]
+	// Groups names the groups that the company's directory has a member in. It is set while wiring.
+	Groups func(member string) []string
 
 	bars []func(*Member) error
 }

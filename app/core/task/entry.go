@@ -110,6 +110,7 @@ type Entry struct {
 	Effect    *Effect         `json:"effect,omitzero"`
 	Digest    string          `json:"digest,omitempty"`
 	Outcome   Outcome         `json:"outcome,omitempty" enum:"ok,error,invalid,denied,rejected,cancelled,simulated"`
+	Citations []Citation      `json:"citations,omitempty" doc:"The passages that a result shows, which later turns cite by number"`
 
 	Decision  store.ID `json:"decision,omitzero"`
 	Choice    string   `json:"choice,omitempty"`

@@ -13,6 +13,8 @@ type Registry struct {
 	fixed   []*Tool
 	sources []func() []*Tool
 	groups  []string
+
+	collections []func() []Collection
 }
 
 // NewRegistry returns an empty registry, and the executor that must go to the gate alone.
@@ -60,7 +62,7 @@ func (r *Registry) For(e *employee.Employee, instructors []string) []*Tool {
 		barred := func(member string) bool {
 			return !r.access.ReadsSource(r.access.Directory.Members.ByID(member), t.Teams)
 		}
-		return slices.Contains(e.Disabled, t.Group) || t.Problem() != nil || !t.OpenTo(e.Team) ||
+		return slices.Contains(e.Disabled, t.Group) || t.Problem() != nil || !t.OpenTo(e.Team) || t.serves != nil && !t.serves(e) ||
 			t.Source != "" && e.SelectedOnly && !slices.Contains(e.Sources, t.Source) || len(t.Teams) > 0 && slices.ContainsFunc(instructors, barred)
 	})
 }

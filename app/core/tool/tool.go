@@ -13,6 +13,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"deskhand/app/core/authority"
+	"deskhand/app/core/employee"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/file"
 	"deskhand/app/core/label"
@@ -39,6 +40,8 @@ type Result struct {
 	Label  label.Label
 	// Files are saved in the task together with the result.
 	Files []file.Content
+	// Citations are the numbered passages that Text shows.
+	Citations []task.Citation
 	// Question makes the task wait for a person, whose answer becomes the result.
 	Question string
 }
@@ -64,6 +67,8 @@ type Definition[A any] struct {
 	Looks bool
 	// Ready says why the tool cannot work just now. It is then off for everyone.
 	Ready func() error
+	// Serves, when set, tells the employees that the tool has anything for. It is off for the others.
+	Serves func(*employee.Employee) bool
 	// Opens is set on a tool that takes a file's name, and tells the files that it is a good first look at.
 	Opens func(name string) bool
 	// Cue matches the requests, file names and roles that call for the tool. A model with no tool training strays
@@ -92,6 +97,7 @@ type Tool struct {
 	Cue    *regexp.Regexp
 
 	ready     func() error
+	serves    func(*employee.Employee) bool
 	schema    *jsonschema.Resolved
 	describe  func([]byte) (task.Effect, error)
 	run       func(context.Context, Call, []byte) (Result, error)
@@ -107,7 +113,7 @@ func New[A any](d Definition[A]) (t *Tool, err error) {
 	}
 	t = &Tool{
 		Spec:  llm.Spec{Name: d.Name, Description: d.Description, Parameters: d.Schema, Starts: d.Starts},
-		Group: d.Group, Action: d.Action, Teams: d.Teams, Source: d.Source, Looks: d.Looks, Opens: d.Opens, Cue: d.Cue, ready: d.Ready,
+		Group: d.Group, Action: d.Action, Teams: d.Teams, Source: d.Source, Looks: d.Looks, Opens: d.Opens, Cue: d.Cue, ready: d.Ready, serves: d.Serves,
 	}
 	if t.schema, err = resolve(d.Schema); err != nil {
 		return nil, fault.Invalid("parameters", "is not a usable JSON schema: %v", err)

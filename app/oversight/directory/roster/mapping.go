@@ -88,6 +88,8 @@ type grant struct {
 	Role  people.Role `json:"role,omitempty"`
 	Roles []string    `json:"custom_roles,omitempty"`
 	Teams []string    `json:"teams,omitempty"`
+	// Groups are kept, mapped or not, since a document's permissions may name any.
+	Groups []string `json:"groups,omitempty"`
 	// OwnRole and OwnRoles were given by hand, and are the member's again when the groups' go.
 	OwnRole  people.Role `json:"own_role,omitempty"`
 	OwnRoles []string    `json:"own_custom_roles,omitempty"`
@@ -99,7 +101,7 @@ var ranks = []people.Role{people.PeopleAdmin, people.Auditor, people.Operator, p
 func outranks(a, b people.Role) bool { return slices.Index(ranks, a) > slices.Index(ranks, b) }
 
 func (b *Batch) grantOf(groups, teams []string) grant {
-	g := grant{Teams: slices.Clone(teams)}
+	g := grant{Teams: slices.Clone(teams), Groups: slices.Sorted(slices.Values(groups))}
 	for _, group := range groups {
 		for _, m := range b.mapped[group] {
 			if outranks(m.Role, g.Role) {

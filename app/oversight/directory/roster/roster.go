@@ -46,6 +46,7 @@ func Register(services Services) (r *Roster, err error) {
 		return nil, err
 	}
 	r.registerConflicts()
+	r.People.Groups = r.groupsOf
 	r.People.Members.Vet(vetMember)
 	r.People.Members.Follow(followMember)
 	return r, nil

@@ -1,0 +1,23 @@
+package access
+
+import (
+	"slices"
+
+	"deskhand/app/core/label"
+	"deskhand/app/core/people"
+)
+
+// Among reports whether a member is one of a document's readers.
+func (c Checker) Among(m *people.Member, r *label.Readers) bool {
+	if !m.Present() {
+		return false
+	}
+	inTeam := func(id string) bool { return c.Directory.Teams.ByID(id).Has(m.ID) }
+	return r.Everyone || slices.Contains(r.Members, m.ID) || slices.ContainsFunc(r.Teams, inTeam) ||
+		len(r.Groups) > 0 && Meet(c.Directory.Groups(m.ID), r.Groups)
+}
+
+// readsFrom reports whether a member may read what came from a source in a label.
+func (c Checker) readsFrom(m *people.Member, source label.Source) bool {
+	return c.ReadsSource(m, source.Teams) && (source.Readers == nil || c.Among(m, source.Readers))
+}
