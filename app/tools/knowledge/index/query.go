@@ -1,0 +1,101 @@
+package index
+
+import (
+	"slices"
+	"strings"
+)
+
+// Query is what Search takes.
+type Query struct {
+	// Words are only ever words: no sign or word is an operator.
+	Words string
+	// Prefix says that the last word may be unfinished.
+	Prefix bool
+	// Vector is the embedding of the words by Model. Without it, or if the passages' vectors are another model's, words work alone.
+	Vector []float32
+	Model  string
+	Filter Filter
+	Limit  int
+}
+
+// Filter lets through a passage that has at least one key of each list. An empty list lets nothing through.
+type Filter [][]string
+
+const (
+	// maxWords bounds the work of one query. Later words are ignored.
+	maxWords = 128
+	// A shorter beginning would match most passages.
+	minPrefix = 2
+	// A word being typed may have gone past its stem, as "terminati" has, by this many letters.
+	maxEnding, minStem = 5, 4
+)
+
+// word is a word of a query.
+type word struct {
+	// terms holds, for each language, the terms that stand for the word.
+	terms [len(languages)][]string
+	// prefix, if any, matches every term that begins with it.
+	prefix string
+}
+
+func (w word) matches(language int, term string) bool {
+	return slices.Contains(w.terms[language], term) || w.prefix != "" && strings.HasPrefix(term, w.prefix)
+}
+
+// words returns the distinct words that count.
+func (q Query) words() []word {
+	tokens := tokenize(q.Words)
+	tongue := languageOf(tokens)
+	shouted := q.Words == strings.ToUpper(q.Words)
+	isStop := func(t token) bool { return tongue.skips(t) || shouted && len(tokens) > 2 && tongue.stop[t.text] }
+	onlyStops := !slices.ContainsFunc(tokens, func(t token) bool { return !isStop(t) })
+	var words []word
+	seen := map[string]bool{}
+	for _, t := range slices.Backward(tokens[:min(len(tokens), 4*maxWords)]) {
+		unfinished := q.Prefix && t.end == len(q.Words) && t.kind <= acronym && len(t.text) >= minPrefix
+		stem := tongue.stem(t.text)
+		if t.kind == character || seen[stem] || isStop(t) && !onlyStops {
+			continue
+		}
+		seen[stem] = true
+		var w word
+		for i, l := range languages {
+			w.terms[i] = []string{l.stem(t.text)}
+			for n := max(minStem, len(t.text)-maxEnding); unfinished && n < len(t.text); n++ {
+				if t.text[:n] != w.terms[i][0] {
+					w.terms[i] = append(w.terms[i], t.text[:n])
+				}
+			}
+		}
+		if unfinished {
+			w.prefix = t.text
+		}
+		words = append(words, w)
+	}
+	slices.Reverse(words)
+	return words[:min(len(words), maxWords)]
+}
+
+// Range is bytes Start to End of a text.
+type Range struct{ Start, End int }
+
+// Highlight returns where a title, heading or text has the query's words. The ranges are in order and do not touch.
+func (q Query) Highlight(text string) []Range {
+	words, analysis := q.words(), stems{}
+	var ranges []Range
+	for _, t := range tokenize(text) {
+		found := false
+		for i, l := range languages {
+			stem := analysis.of(l, t.text)
+			found = found || slices.ContainsFunc(words, func(w word) bool { return w.matches(i, stem) })
+		}
+		switch last := len(ranges) - 1; {
+		case !found:
+		case last >= 0 && t.start <= ranges[last].End:
+			ranges[last].End = max(ranges[last].End, t.end)
+		default:
+			ranges = append(ranges, Range{t.start, t.end})
+		}
+	}
+	return ranges
+}
