@@ -85,8 +85,8 @@ func TestOrganisingAndHiringInABrowser(t *testing.T) {
 	p.inspect("handover")
 
 	p.press("Hand over")
-	Until(t, func() bool { return s.Get("/api/employees/support").Get("manager").Str == successor.ID }, p.text)
-	assert.Zero(t, s.Get("/api/members/"+leaver.ID+"/handover").Get("private_employees").Int())
+	Until(t, func() bool { return s.Get("/api/members/"+leaver.ID+"/handover").Get("private_employees").Int() == 0 }, p.text)
+	assert.Equal(t, successor.ID, s.Get("/api/employees/support").Get("manager").Str)
 
 	p.open("/employees")
 	p.press("Manage Clerk")
