@@ -1,6 +1,7 @@
 package appliance
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -68,7 +69,7 @@ func (h Home) ExportBundle(ctx context.Context, since Since) (data []byte, err e
 }
 
 func (c commands) ImportBundle(data []byte, result *bundle.Imported) (err error) {
-	*result, err = c.site.courier.Import("", data)
+	*result, err = c.site.courier.Import("", bytes.NewReader(data))
 	return err
 }
 

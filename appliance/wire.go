@@ -163,7 +163,7 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 		return err
 	}
 	s.background, s.courier = append(s.background, work.Run, s.Link.Run), s.Link.Courier()
-	policy.RegisterSite(s.Link)
+	policy.RegisterSite(s.Link, c.notices)
 
 	// The features.
 	if _, err := governance.Register(base, s.API); err != nil {
@@ -184,6 +184,6 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	})
 	return errors.Join(err, s.wireExport(c, nil),
 		studio.Register(studio.Services{Base: base, Desks: s.Desks, Texts: texts, Script: ui.DashboardScript, Now: now}),
-		httptools.Register(httptools.Services{Base: base, Teams: c.directory.Teams, Registry: tools, Egress: s.Egress, Vault: c.secrets, API: s.API}),
+		httptools.Register(httptools.Services{Base: base, Teams: c.directory.Teams, Floor: floor, Registry: tools, Egress: s.Egress, Vault: c.secrets, API: s.API}),
 	)
 }

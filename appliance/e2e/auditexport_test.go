@@ -175,6 +175,19 @@ func TestPromiseForwardingObeysTheAllowListAndBothCertificates(t *testing.T) {
 	assert.Positive(t, s.Get("/api/egress").Get(`hosts.#(host=="`+siem.address+`").made`).Int())
 }
 
+func TestForwardingFollowsASiteThatIsRenamed(t *testing.T) {
+	t.Parallel()
+	hub, siem := StartHub(t, ""), startRsyslog(t, false)
+	s := simulatedAt(hub, "Plant", 10)
+	sendFrame(hub, s, s.Frame(0, 5))
+	hub.Must(put, auditForwarding, Object{"address": siem.address, "ca": siem.ca, "site": "Plant"})
+	siem.await(5)
+	hub.Must(patch, plant, Object{"name": "Works"})
+	sendFrame(hub, s, s.Frame(5, 10))
+	hub.Must(post, auditForwarding+"/retry", nil)
+	assert.Equal(t, "Works", siem.await(10).Get("#(entry.position==9).entry.site").Str)
+}
+
 func TestABatchThatTheServerHangsUpOnIsSentAgain(t *testing.T) {
 	t.Parallel()
 	s := Start(t)

@@ -57,7 +57,7 @@ func TestAHubExportsAndForwardsItsOwnLogAndEveryBranchOfItsSites(t *testing.T) {
 	hub.Must(put, auditForwarding, Object{"address": siem.address, "ca": siem.ca, "site": "lisbon"})
 	awaitForwarding(hub.Client, "on", "")
 	assert.ElementsMatch(t, positionsBelow(auditSize(lisbon.Client)), Strings(siem.await(auditSize(lisbon.Client)).Get("#.entry.position")))
-	assert.Equal(t, []string{"São Paulo", "hub", "lisbon"}, Strings(hub.Get("/api/audit/export/sites").Get("names")))
+	assert.ElementsMatch(t, []string{"São Paulo", "hub", "lisbon"}, Strings(hub.Get("/api/audit/export/sites").Get("names.@values")))
 	one := hub.Get(auditLines + "&site=lisbon").Body
 	assert.Equal(t, positionsBelow(auditSize(lisbon.Client)), Strings(gjson.Get(one, "..#.position")))
 	assert.Equal(t, "Clerk", gjson.Get(one, `..#(action=="task.turn").actor_name`).Str)

@@ -82,6 +82,7 @@ func TestAPolicyThatWouldEraseWaitsWholeAndHoldsNoOtherBack(t *testing.T) {
 	assert.NotContains(t, rollout.Body, planted)
 	assert.Equal(t, []any{"never", "auto", nil}, []any{floorFor(s, "financial"), floorFor(s, "read"), applied.Load()})
 
+	assert.Equal(t, `["policy_waits"]`, s.Get("/api/notices").Get("items.#.kind").Raw, "once")
 	waiting := s.Get("/api/policy")
 	assert.Contains(t, waiting.Get("held.0.detail").Str, planted)
 	refused(t, 409, s.Do(post, "/api/policy/confirm", Object{"digest": stale}))

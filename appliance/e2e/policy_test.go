@@ -103,7 +103,7 @@ func TestPoliciesCombineAndFollowASiteBetweenGroupsUntilItLeaves(t *testing.T) {
 	inBoth := hub.Bundle()
 	assert.Equal(t, []string{"approve_2", "Bank teller"}, stands("bancos-sao-paulo"))
 	assert.Equal(t, []string{"approve_2", "Teller"}, stands())
-	ok(t, s.Import(inBoth))
+	refused(t, 400, s.Import(inBoth))
 	assert.Equal(t, "approve_2", floorFor(s, "publish"))
 
 	s.Must(del, "/api/sync", nil)
@@ -130,8 +130,8 @@ func TestAnOldReplayedOrDamagedPolicyIsRefused(t *testing.T) {
 	damaged[len(damaged)-10]++
 	refused(t, 400, s.Import(damaged))
 	assert.Equal(t, "auto", floorFor(s, "read"))
-	for _, file := range [][]byte{newest, old, newest} {
-		ok(t, s.Import(file))
+	for i, file := range [][]byte{newest, old, newest, old} {
+		assert.Equal(t, i%2 == 1, strings.Contains(s.Import(file).Body, "is older than"))
 		assert.Equal(t, "approve", floorFor(s, "read"), "at a site that the hub has never heard from")
 	}
 	assert.Len(t, policyAudit(s, "policy.applied"), 1)
@@ -139,7 +139,6 @@ func TestAnOldReplayedOrDamagedPolicyIsRefused(t *testing.T) {
 	assert.Equal(t, "pending", hub.Get("/api/hub/rollout").Get("items.0.state").Str)
 	ok(t, hub.Import(s.Bundle()))
 	assert.Equal(t, `["current",2]`, hub.Get("/api/hub/rollout").Get("items.0.[state,in_force.0.version]").Raw)
-	assert.NotContains(t, sectionsFor(t, hub, s), "policy", "a site that is up to date is sent none")
 }
 
 func TestPolicySurvivesARestoreOfEitherSide(t *testing.T) {
@@ -179,6 +178,7 @@ func TestAHubsRoleStandsInFrontOfALocalOneAndLosesNothing(t *testing.T) {
 	clash := `[{"kind":"starting_roles","item":"teller"}]`
 	assert.Equal(t, `["current",`+clash+`]`, followPolicy(hub, s).Get("rollout.[state,clashes]").Raw)
 	s.Restart()
+	assert.Equal(t, `["policy_waits"]`, s.Get("/api/notices").Get("items.#.kind").Raw)
 	assert.Equal(t, clash, s.Get("/api/policy").Get("clashes").Raw)
 	assert.Equal(t, "notify", floorFor(s, "read"))
 	assert.Equal(t, `["teller","Theirs","Be Theirs."]`, hire())
@@ -234,4 +234,53 @@ func TestPromiseReportedConfigurationHoldsNothingPrivate(t *testing.T) {
 	other.Must(put, "/api/site", Object{"currency": "EUR"})
 	other.Join(hub.Client, "Other")
 	assert.Equal(t, `["currency","EUR","USD"]`, hub.Get(plant+"/configuration?like=Other").Get(`drift.#(kind=="site").[field,before,after]`).Raw)
+}
+
+func TestARestoredSiteGetsItsPolicyFromTheNextFile(t *testing.T) {
+	hub, s := unlinked(t, Object{})
+	restore := copyHome(t, s)
+	publishPolicy(hub, "base", Object{"floor": demanding("read", "approve")})
+	ok(t, s.Import(hub.Bundle()))
+	ok(t, hub.Import(s.Bundle()))
+	restore()
+	ok(t, s.Import(hub.Bundle()))
+	assert.Equal(t, "approve", floorFor(s, "read"))
+}
+
+func TestASiteThatReturnsToARestoredHubGetsItsPolicy(t *testing.T) {
+	hub, s := linked(t)
+	publishPolicy(hub, "base", Object{"floor": demanding("read", "notify")})
+	restore := copyHome(t, hub)
+	publishPolicy(hub, "base", Object{"floor": demanding("read", "approve")})
+	followPolicy(hub, s)
+	restore()
+	s.Must(del, "/api/sync", nil)
+	enrolAgain(hub, s)
+	assert.Equal(t, "current", rolloutState(hub, s))
+	assert.Equal(t, "notify", floorFor(s, "read"))
+}
+
+func TestAPolicyThatIsPublishedAgainKeepsItsGroups(t *testing.T) {
+	hub, s := linked(t)
+	content := Object{"floor": demanding("read", "never")}
+	publishPolicy(hub, "banks", content, "banks")
+	hub.Must(del, hubPolicies+"banks", nil)
+	assert.Equal(t, `["banks"]`, hub.Must(put, hubPolicies+"banks", Object{"content": content}).Get("groups").Raw)
+	assert.Equal(t, "[]", followPolicy(hub, s).Get("rollout.in_force").Raw)
+}
+
+func TestPromiseAToolIsNotRetypedPastTheHubsFloor(t *testing.T) {
+	hub, s := linked(t)
+	s.Tool("pay", "financial")
+	s.Tool("note", "write_internal")
+	publishPolicy(hub, "base", Object{"floor": demanding("financial", "never")})
+	followPolicy(hub, s)
+	record := "/api/collections/http_tools/records/" + s.Get("/api/http-tools/pay").Get("id").Str
+	for _, action := range []string{"read", "delete"} {
+		refused(t, 403, s.Do(put, "/api/http-tools/pay", Object{"action_type": action}))
+		refused(t, 403, s.SignIn("_superusers", OwnerEmail).Do(patch, record, Object{"action_type": action}))
+	}
+	for _, action := range []string{"read", "financial"} {
+		s.Must(put, "/api/http-tools/note", Object{"action_type": action})
+	}
 }

@@ -129,7 +129,7 @@ func TestKeysRotateAndASiteIsRevoked(t *testing.T) {
 	assert.Equal(t, hub.Get("/api/hub").Get("keys.2").Str, after.Get("hub_key").Str)
 	assert.Equal(t, after.Get("key").Str, hub.Get(plant).Get("key").Str)
 	assert.NotEqual(t, before.Get("key").Str, after.Get("key").Str)
-	assert.Contains(t, hub.Import(stale).Body, "before a rotation")
+	assert.Zero(t, ok(t, hub.Import(stale)).Get("entries").Int(), "a late file of what the hub holds")
 
 	size := hub.Must(post, plant+"/revoke", nil).Get("verified_size").Int()
 	grow(s, 1)
@@ -137,7 +137,7 @@ func TestKeysRotateAndASiteIsRevoked(t *testing.T) {
 	assert.Contains(t, hub.Import(s.Bundle()).Body, "revoked")
 	assert.Equal(t, size, hub.Get(plant).Get("verified_size").Int())
 
-	s.Must(post, "/api/sync/enroll", Object{"hub": hub.URL, "token": hub.Must(post, plant+"/token", nil).Get("token").Str})
+	enrolAgain(hub, s)
 	assert.Equal(t, "ok", s.Sync().Get("state").Str)
 	assert.Equal(t, []string{logOf(t, s)}, heldLogs(t, hub))
 	assert.Empty(t, alertsOf(hub))
@@ -146,17 +146,11 @@ func TestKeysRotateAndASiteIsRevoked(t *testing.T) {
 func TestARestoredSiteRaisesAlertsUntilItDeclaresAnEpoch(t *testing.T) {
 	hub, s := linked(t)
 	shared := s.Sync().Get("log_size").Int()
-	s.Stop()
-	backup := t.TempDir()
-	require.NoError(t, os.CopyFS(backup, os.DirFS(string(s.Home))))
-	s.Start()
+	restore := copyHome(t, s)
 	grow(s, 5)
 	s.Sync()
 	lost := logOf(t, s)
-	s.Stop()
-	require.NoError(t, os.RemoveAll(string(s.Home)))
-	require.NoError(t, os.CopyFS(string(s.Home), os.DirFS(backup)))
-	s.Start()
+	restore()
 
 	assert.Equal(t, "diverged", s.Sync().Get("state").Str)
 	assert.Equal(t, []string{"rollback"}, alertsOf(hub))
@@ -166,9 +160,7 @@ func TestARestoredSiteRaisesAlertsUntilItDeclaresAnEpoch(t *testing.T) {
 	s.Sync()
 	assert.ElementsMatch(t, []string{"rollback", "fork"}, alertsOf(hub))
 	assert.Equal(t, []string{lost}, heldLogs(t, hub), "nothing was overwritten")
-	for _, id := range Strings(hub.Get("/api/hub/alerts?open=true").Get("items.#.id")) {
-		hub.Must(post, "/api/hub/alerts/"+id+"/acknowledge", nil)
-	}
+	acknowledgeAll(hub)
 	s.Sync()
 	assert.Equal(t, `["diverged",[]]`, hub.Get(plant).Get("[health,alerts]").Raw)
 
@@ -256,6 +248,7 @@ func TestADiodeLosesFilesAndNoEntries(t *testing.T) {
 	Until(t, func() bool { return hub.Get(plant).Get("health").Str == "ok" }, func() string { return hub.Get(plant).Body })
 	assert.Equal(t, []string{logOf(t, s)}, heldLogs(t, hub))
 	assert.Empty(t, alertsOf(hub))
+	Until(t, func() bool { return len(policyAudit(hub, "bundle.imported")) == 1 }, func() string { return hub.Get("/api/audit").Body })
 }
 
 func TestTheCommandsCarryBundlesWhetherOrNotTheServersRun(t *testing.T) {

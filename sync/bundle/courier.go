@@ -47,8 +47,8 @@ func (c Courier) Export(actor string, since *int64) ([]byte, error) {
 }
 
 // Import takes a bundle. Only new entries are audited: a receipt's own entry would leave a site one short for ever.
-func (c Courier) Import(actor string, data []byte) (Imported, error) {
-	result, err := c.Read(bytes.NewReader(data))
+func (c Courier) Import(actor string, r io.Reader) (Imported, error) {
+	result, err := c.Read(r)
 	if result.Entries > 0 {
 		err = errors.Join(err, c.note(actor, "imported", fmt.Sprintf("entries=%d", result.Entries)))
 	}
@@ -64,6 +64,6 @@ func (c Courier) Register(a *api.API) {
 		})
 	api.Handle(a, api.Route{Pattern: "POST /api/sync/import", Summary: "Take a bundle from the other side", Right: people.Configure, Upload: true},
 		func(_ context.Context, m *people.Member, in *api.Body[importing]) (*api.Body[Imported], error) {
-			return api.Answer(c.Import(m.ID, in.Body.Content))
+			return api.Answer(c.Import(m.ID, bytes.NewReader(in.Body.Content)))
 		})
 }

@@ -32,6 +32,14 @@ func (l Lineage) index(key string) int {
 	return slices.IndexFunc(l, func(link Link) bool { return link.Key == key })
 }
 
+// Keys lists them all.
+func (l Lineage) Keys() (keys []string) {
+	for _, link := range l {
+		keys = append(keys, link.Key)
+	}
+	return keys
+}
+
 // Has reports whether the lineage claims a key.
 func (l Lineage) Has(key string) bool { return l.index(key) >= 0 }
 

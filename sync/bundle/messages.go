@@ -43,7 +43,14 @@ type Upload struct {
 	Stamp   int64  `json:"stamp"`
 	Version string `json:"version"`
 	// Damaged is the position of the first entry that fails the site's own check of its log.
-	Damaged  *int64   `json:"damaged,omitzero"`
+	Damaged *int64 `json:"damaged,omitzero"`
+	// Left is set once an owner has taken the site out of the hub. Total is then the last entry that the hub will get.
+	Left bool `json:"left,omitzero"`
+	// HubKey, Receipted and Revoked are what the hub last told the site. A hub that knows less has been restored.
+	HubKey    string `json:"hub_key,omitempty"`
+	Receipted int64  `json:"receipted,omitzero"`
+	Revoked   bool   `json:"revoked,omitzero"`
+
 	Sections Sections `json:"sections,omitempty"`
 	Leaves   [][]byte `json:"-"`
 }
@@ -86,6 +93,7 @@ type Reply struct {
 	// Receipt is empty until the hub has heard from the site.
 	Receipt string `json:"receipt,omitempty"`
 	Revoked bool   `json:"revoked,omitzero"`
+	Left    bool   `json:"left,omitzero"`
 	// Held has the digest of each section that the hub holds of the site, which need not be sent again.
 	Held     map[string]string `json:"held,omitempty"`
 	Sections Sections          `json:"sections,omitempty"`

@@ -17,6 +17,9 @@ const (
 	Rollback AlertKind = "rollback"
 	Silence  AlertKind = "silence"
 	NewEpoch AlertKind = "epoch"
+	Left     AlertKind = "left"
+	OldKey   AlertKind = "old_key"
+	Restored AlertKind = "hub_restored"
 )
 
 // Alert is something about a site that a person should look at.
@@ -24,7 +27,7 @@ type Alert struct {
 	ID       store.ID  `json:"id"`
 	Site     string    `json:"site" doc:"Its id"`
 	SiteName string    `json:"site_name"`
-	Kind     AlertKind `json:"kind" enum:"gap,fork,rollback,silence,epoch"`
+	Kind     AlertKind `json:"kind" enum:"gap,fork,rollback,silence,epoch,left,old_key,hub_restored"`
 	Detail   string    `json:"detail"`
 	Raised   time.Time `json:"raised"`
 	Closed   time.Time `json:"closed,omitzero"`
@@ -73,7 +76,7 @@ func (h *Hub) NoticeSilence() error {
 			if err != nil || !s.silent(h.Now()) {
 				return err
 			}
-			return h.raise(tx, s.ID, Silence, fmt.Sprint(s.Stamp), "Nothing new has come from it since "+s.Seen.Format(time.RFC3339)+".")
+			return h.raise(tx, s.ID, Silence, fmt.Sprint(s.Stamp), "Nothing new has come from it since "+s.quietSince().Format(time.RFC3339)+".")
 		})
 	}
 	return err

@@ -53,3 +53,19 @@ func ownLeaves(q store.Querier, branch, from, to int64) (leaves [][]byte, err er
 	}, `SELECT low, leaves FROM blocks WHERE branch = ? AND low > ? AND low < ? AND high >= ? ORDER BY low`, branch, from-blockSize, to, from)
 	return leaves, err
 }
+
+// dropBelow removes a branch's own copy of the leaves before a position, which its parent now holds.
+func dropBelow(tx *Tx, branch, position int64) error {
+	if err := tx.Exec(`DELETE FROM blocks WHERE branch = ? AND high < ?`, branch, position); err != nil {
+		return err
+	}
+	high, err := store.Value[int64](tx, `SELECT high FROM blocks WHERE branch = ? AND low < ?`, branch, position)
+	if err != nil || high == 0 {
+		return err
+	}
+	rest, err := ownLeaves(tx, branch, position, high+1)
+	if err != nil {
+		return err
+	}
+	return tx.Exec(`UPDATE blocks SET low = ?, leaves = ? WHERE branch = ? AND low < ?`, position, string(bytes.Join(rest, newline)), branch, position)
+}

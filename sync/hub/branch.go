@@ -2,6 +2,7 @@ package hub
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"encoding/binary"
 	"fmt"
@@ -23,8 +24,8 @@ type branch struct {
 	Frontier       frontier
 	// Total is how many entries the site last said that it has, and Wanted is the highest position that an upload began at.
 	Total, Wanted int64
-	// Diverged is set while the site's log does not extend this one.
-	Diverged bool
+	// Diverged is set while the site's log does not extend this one, and Heard once it has been the site's present one.
+	Diverged, Heard bool
 }
 
 // frontier is the roots of the whole subtrees that make up a Merkle tree, largest first. It is all that growing the tree takes.
@@ -120,4 +121,27 @@ func (b *branch) inherit(q store.Querier, next [][]byte) (int, error) {
 	}
 	theirs, err := parent.leaves(q, b.Shared, b.Shared+int64(len(next)))
 	return common(theirs, next), err
+}
+
+// adopt lets the later epochs share the next leaves, where one of them brought those first. It counts them.
+func (b *branch) adopt(tx *Tx, next [][]byte) (most int, _ error) {
+	all, err := store.All(tx, branchFields, `SELECT state FROM branches WHERE site = ?`, b.Site)
+	if err != nil {
+		return 0, err
+	}
+	for _, child := range all {
+		if child.Parent != b.ID || child.Shared != b.Frontier.Size {
+			continue
+		}
+		theirs, err := child.leaves(tx, child.Shared, child.Shared+int64(len(next)))
+		if err != nil {
+			return 0, err
+		}
+		same := common(theirs, next)
+		child.Shared, most = child.Shared+int64(same), max(most, same)
+		if err := cmp.Or(dropBelow(tx, child.ID, child.Shared), child.save(tx)); err != nil {
+			return 0, err
+		}
+	}
+	return most, nil
 }

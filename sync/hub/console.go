@@ -87,7 +87,10 @@ func (c *Console) Run(ctx context.Context) error {
 		return nil
 	}
 	running, ctx := errgroup.WithContext(ctx)
-	running.Go(func() error { return c.Drop.Watch(ctx, c.Import, c.Announce) })
+	audited := bundle.Courier{Base: c.Base, Read: c.Import} // and announced once for each scan, not for each file
+	running.Go(func() error {
+		return c.Drop.Watch(ctx, func(r io.Reader) (bundle.Imported, error) { return audited.Import("", r) }, c.Announce)
+	})
 	for c.Announce(); ctx.Err() == nil; {
 		select {
 		case <-ctx.Done():

@@ -25,7 +25,7 @@ type Enrolment struct {
 
 // AddSite makes a site and its token. certificate is as in [bundle.Token].
 func (h *Hub) AddSite(tx *Tx, terms Terms, certificate []byte) (Enrolment, error) {
-	s := &Site{ID: strings.ToLower(rand.Text()[:20]), Terms: terms}
+	s := &Site{ID: strings.ToLower(rand.Text()[:20]), Terms: terms, Added: h.Now().UTC()}
 	if err := s.tidy(tx); err != nil {
 		return Enrolment{}, err
 	}

@@ -46,17 +46,19 @@ func indexed(word string) string {
 
 func storable(word string) bool { return indexed(word) == word }
 
-// keep stores an upload's entries from an index on, and counts them by day.
-func (u *upload) keep(tx *Tx, b *branch, start int) error {
+// keep stores an upload's entries from an index on, and counts by day those from another.
+func (u *upload) keep(tx *Tx, b *branch, start, uncounted int) error {
 	days, found := map[int64]*Day{}, spans{}
 	for i := start; i < len(u.entries); i++ {
 		e := &u.entries[i]
+		if found.add(e); i < uncounted {
+			continue
+		}
 		day := e.At.Truncate(24 * time.Hour).Unix()
 		if days[day] == nil {
 			days[day] = &Day{Day: e.At.UTC().Format(time.DateOnly)}
 		}
 		days[day].count(e)
-		found.add(e)
 	}
 	if err := u.keepBlocks(tx, b.ID, start); err != nil {
 		return err

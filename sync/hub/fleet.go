@@ -12,7 +12,7 @@ import (
 type SiteView struct {
 	ID string `json:"id"`
 	Terms
-	Health   string    `json:"health" enum:"waiting,ok,behind,silent,diverged,revoked" doc:"waiting has not been heard from; diverged has a log that does not extend the hub's"`
+	Health   string    `json:"health" enum:"waiting,ok,behind,silent,diverged,left,revoked" doc:"waiting has not been heard from; diverged has a log that does not extend the hub's"`
 	Verified int64     `json:"verified_size" doc:"How many entries of its present epoch the hub has checked and holds"`
 	Lag      int64     `json:"lag" doc:"How many more it last said that it has"`
 	Seen     time.Time `json:"last_seen,omitzero"`
@@ -78,6 +78,8 @@ func (s *Site) health(b *branch, now time.Time) string {
 	switch {
 	case s.Revoked:
 		return "revoked"
+	case s.Left:
+		return "left"
 	case b == nil:
 		return "waiting"
 	case b.Diverged:

@@ -37,6 +37,8 @@ func (d *delivery) closeGap() error {
 			if err := d.unpark(packed); err != nil {
 				return err
 			}
+		case b.ID != d.site.Branch: // the site can no longer fill it
+			return nil
 		case b.Wanted > b.Frontier.Size:
 			return d.raiseGap()
 		default:

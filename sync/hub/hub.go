@@ -23,8 +23,8 @@ import (
 type Exchange struct {
 	// Take is told, under the site's lock, that the site has sent new content. before is nil the first time.
 	Take func(tx *Tx, site *Site, before, after jsontext.Value) error
-	// Give returns what to send the site, or nil for nothing.
-	Give func(q store.Querier, site *Site) (jsontext.Value, error)
+	// Give returns what to send the site, or nil for nothing. Whoever reads a file may have lost what they last reported.
+	Give func(q store.Querier, site *Site, byFile bool) (jsontext.Value, error)
 	// Moved is told, under the site's lock, that its groups have changed.
 	Moved func(tx *Tx, site *Site) error
 }

@@ -1,14 +1,11 @@
 package hub
 
 import (
-	"crypto/hmac"
-	"encoding/json/jsontext"
 	"fmt"
 	"io"
 	"net/http"
 
 	"deskhand/app/core/fault"
-	"deskhand/app/core/store"
 	"deskhand/sync/bundle"
 )
 
@@ -26,6 +23,7 @@ func (h *Hub) Import(r io.Reader) (bundle.Imported, error) {
 // delivery is one upload on its way in.
 type delivery struct {
 	*Hub
+	id     bundle.Identity
 	tx     *Tx
 	site   *Site
 	branch *branch
@@ -49,11 +47,18 @@ func (h *Hub) take(f *bundle.Frame, byFile bool) (d delivery, err error) {
 		return d, err
 	}
 	body, err := f.Open(pinned)
-	if d = (delivery{Hub: h, site: known}); err != nil || known.Revoked && !enrolling {
+	if d = (delivery{Hub: h, site: known}); err == nil {
+		d.id, err = h.identity(h)
+	}
+	if err != nil || known.Revoked && !enrolling {
 		return d, err
 	}
 	u, err := readUpload(body, f.Packed())
 	if err != nil {
+		return d, err
+	}
+	if !enrolling && pinned != known.Key {
+		err = d.takeFormer(pinned, u, byFile)
 		return d, err
 	}
 	err = h.Transact(func(tx *Tx) (err error) {
@@ -66,26 +71,13 @@ func (h *Hub) take(f *bundle.Frame, byFile bool) (d delivery, err error) {
 				return fault.Conflict("The site's keys changed just now. Send this again.")
 			}
 		}
-		if d.tx, d.site.Key = tx, f.Lineage.Key(); enrolling {
+		d.site.pin(f.Lineage.Key())
+		if d.tx = tx; enrolling {
 			d.site.Secret, d.site.Revoked = "", false
 		}
 		return d.receive(u, byFile)
 	})
 	return d, err
-}
-
-// keyFor is the key that a frame must descend from: its own, if it proves an unused token.
-func (h *Hub) keyFor(s *Site, f *bundle.Frame) (pinned string, enrolling bool, err error) {
-	proved := s.Secret != "" && hmac.Equal(f.Proof, bundle.Prove(s.Secret, f.Lineage.Key()))
-	switch {
-	case proved && h.Now().Before(s.TokenExpires):
-		return f.Lineage.Key(), true, nil
-	case proved:
-		return "", false, fault.Forbidden("The site's token has expired. Make a new one at the hub.")
-	case s.Key == "" || f.Proof != nil && !f.Lineage.Has(s.Key):
-		return "", false, fault.Forbidden("The site's token was used or replaced. Make a new one at the hub.")
-	}
-	return s.Key, false, nil
 }
 
 func (d *delivery) receive(u *upload, byFile bool) (err error) {
@@ -101,10 +93,14 @@ func (d *delivery) receive(u *upload, byFile bool) (err error) {
 			return err
 		}
 	}
-	if held := d.branch.Frontier.Size; news && u.Total < held {
+	switch held := d.branch.Frontier.Size; {
+	case d.site.Revoked: // as the site itself has just reminded a restored hub
+	case news && u.Total < held:
 		err = d.diverge(Rollback, "It says that it has %d entries, and the hub holds %d.", u.Total, held)
-	} else if err = d.extend(u); err == nil {
-		err = d.closeGap()
+	default:
+		if err = d.extend(u); err == nil {
+			err = d.closeGap()
+		}
 	}
 	if err == nil {
 		err = d.branch.save(d.tx)
@@ -121,51 +117,8 @@ func (d *delivery) begin(u *upload) error {
 		d.site.Branch = d.branch.ID
 		return nil
 	}
+	d.site.Branched = true
 	return d.raise(d.tx, d.site.ID, NewEpoch, u.Epoch, "It declared a new epoch, as after a restore from a backup. The hub keeps both branches.")
-}
-
-// hear takes in what an upload says of the site as it is now.
-func (d *delivery) hear(u *upload, byFile bool) error {
-	s := d.site
-	if err := d.clear(d.tx, s.ID, Silence); err != nil {
-		return err
-	}
-	s.Stamp, s.Seen, s.ByFile, s.Version, s.Branch, d.branch.Total = u.Stamp, d.Now().UTC(), byFile, u.Version, d.branch.ID, u.Total
-	if u.Damaged != nil {
-		detail := fmt.Sprintf("Its own check finds that its entry at position %d was changed or removed. What the hub holds is as it arrived.", *u.Damaged)
-		if err := d.raise(d.tx, s.ID, Fork, fmt.Sprint(u.Epoch, "/damaged/", *u.Damaged), detail); err != nil {
-			return err
-		}
-	}
-	for name, section := range u.Sections {
-		if err := d.keepSection(name, section); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (d *delivery) keepSection(name string, section jsontext.Value) error {
-	exchange, known := d.exchanges[name]
-	if !known {
-		return nil
-	}
-	before, err := Section(d.tx, d.site.ID, name)
-	if err != nil || string(before) == string(section) {
-		return err
-	}
-	if exchange.Take != nil {
-		if err := exchange.Take(d.tx, d.site, before, section); err != nil {
-			return err
-		}
-	}
-	return d.tx.Exec(`INSERT INTO sections (site, name, digest, body) VALUES (?, ?, ?, ?)
-		ON CONFLICT (site, name) DO UPDATE SET digest = excluded.digest, body = excluded.body`, d.site.ID, name, bundle.Digest(section), string(section))
-}
-
-// Section returns what a site last sent in a section, or nil.
-func Section(q store.Querier, site, name string) (jsontext.Value, error) {
-	return store.Value[[]byte](q, `SELECT body FROM sections WHERE site = ? AND name = ?`, site, name)
 }
 
 // extend adds an upload's new entries if they continue the branch. What the hub holds is never replaced.
@@ -193,12 +146,24 @@ func (d *delivery) extend(u *upload) error {
 	if err != nil {
 		return err
 	}
+	adopted := 0
+	if d.site.Branched && len(next) > 0 {
+		if adopted, err = b.adopt(d.tx, next); err != nil {
+			return err
+		}
+	}
+	known := max(inherited, adopted)
 	b.Frontier, b.Shared, b.Diverged = grown, b.Shared+int64(inherited), b.Diverged && len(next) == 0
-	d.added += int64(len(next) - inherited)
-	return u.keep(d.tx, b, len(held)+inherited)
+	d.added += int64(len(next) - known)
+	return u.keep(d.tx, b, len(held)+inherited, len(held)+known)
 }
 
 func (d *delivery) diverge(kind AlertKind, format string, args ...any) error {
 	d.branch.Diverged = true
-	return d.raise(d.tx, d.site.ID, kind, fmt.Sprint(d.branch.Epoch, "/", d.branch.Frontier.Size), fmt.Sprintf(format, args...))
+	return d.raise(d.tx, d.site.ID, kind, d.occasion(), fmt.Sprintf(format, args...))
+}
+
+// occasion is the same for as long as a site only repeats itself.
+func (d *delivery) occasion() string {
+	return fmt.Sprint(d.branch.Epoch, "/", d.branch.Frontier.Size, "/", d.site.Setbacks)
 }

@@ -15,8 +15,8 @@ import (
 )
 
 // reply is a frame for a site. b is the branch to give a receipt for, or nil.
-func (h *Hub) reply(id bundle.Identity, s *Site, b *branch) (frame []byte, err error) {
-	reply := bundle.Reply{Name: s.Name, At: h.Now(), Key: s.Key, Stamp: s.Stamp, Revoked: s.Revoked, Held: map[string]string{}, Sections: bundle.Sections{}}
+func (h *Hub) reply(id bundle.Identity, s *Site, b *branch, byFile bool) (frame []byte, err error) {
+	reply := bundle.Reply{Name: s.Name, At: h.Now(), Key: s.Key, Stamp: s.Stamp, Revoked: s.Revoked, Left: s.Left, Held: map[string]string{}, Sections: bundle.Sections{}}
 	if b != nil {
 		reply.Diverged = b.Diverged
 		receipt := bundle.Receipt{Origin: b.Origin, Tree: tlog.Tree{N: b.Frontier.Size, Hash: b.Frontier.root()}, Epoch: b.Epoch, At: reply.At}
@@ -33,7 +33,7 @@ func (h *Hub) reply(id bundle.Identity, s *Site, b *branch) (frame []byte, err e
 		if exchange.Give == nil || s.Revoked {
 			continue
 		}
-		if section, err := exchange.Give(h, s); err != nil {
+		if section, err := exchange.Give(h, s, byFile); err != nil {
 			return nil, err
 		} else if section != nil {
 			reply.Sections[name] = section
@@ -64,7 +64,7 @@ func (h *Hub) Export(w io.Writer) error {
 		return err
 	}
 	for _, s := range sites {
-		frame, err := h.reply(id, &s, branches[s.Branch])
+		frame, err := h.reply(id, &s, branches[s.Branch], true)
 		if err == nil {
 			_, err = w.Write(frame)
 		}
@@ -111,9 +111,5 @@ func (h *Hub) answer(r *http.Request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	id, err := h.identity(h)
-	if err != nil {
-		return nil, err
-	}
-	return h.reply(id, taken.site, taken.branch)
+	return h.reply(taken.id, taken.site, taken.branch, false)
 }

@@ -37,15 +37,12 @@ type Status struct {
 
 func (c *Console) status() (*api.Body[Status], error) {
 	id, err := c.identity(c)
-	status := Status{Database: "sqlite", Refused: c.Drop.Problems()}
+	status := Status{Keys: id.Lineage.Keys(), Database: "sqlite", Refused: c.Drop.Problems()}
 	if c.postgres {
 		status.Database = "postgresql"
 	}
 	if c.Drop != nil {
 		status.Drop = c.Drop.Dir
-	}
-	for _, link := range id.Lineage {
-		status.Keys = append(status.Keys, link.Key)
 	}
 	return api.Answer(status, err)
 }

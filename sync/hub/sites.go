@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -13,19 +14,25 @@ import (
 type Terms struct {
 	Name   string   `json:"name" minLength:"1" maxLength:"200"`
 	Groups []string `json:"groups" maxItems:"100" doc:"The groups of sites that it is in, which policies are published to"`
-	Expect int      `json:"expect_minutes" minimum:"0" maximum:"1051200" doc:"How long it may be silent. 0 means an hour if it last came over a link, and a week if by file"`
+	Expect int      `json:"expect_minutes" minimum:"0" maximum:"1051200" doc:"How long it may be silent. 0 means an hour if it last came over a link, and a week if by file or never"`
 }
 
 // Site is all that the hub keeps of a site, but for its history.
 type Site struct {
 	ID string
 	Terms
-	Revoked bool
-	// Key is pinned. Secret is that of a token that has not been used.
+	Added time.Time
+	// Left is the site's own doing, and Revoked the hub's.
+	Left, Revoked bool
+	// Key is pinned, in place of the Former ones. Secret is that of a token that has not been used.
 	Key, Secret  string
+	Former       []string
 	TokenExpires time.Time
-	// Branch is the one that the site last wrote to.
-	Branch int64
+	// Branch is the one that the site last wrote to. Branched is set once it has several.
+	Branch   int64
+	Branched bool
+	// Setbacks counts the times that its history has gone back, so that each has its own alerts.
+	Setbacks int
 	// Stamp is that of the newest upload, and Seen is when that arrived.
 	Stamp   int64
 	Seen    time.Time
@@ -43,14 +50,16 @@ func (s *Site) patience() time.Duration {
 	switch {
 	case s.Expect > 0:
 		return time.Duration(s.Expect) * time.Minute
-	case s.ByFile:
+	case s.ByFile || s.Seen.IsZero():
 		return fileSilence
 	}
 	return linkSilence
 }
 
+func (s *Site) quietSince() time.Time { return cmp.Or(s.Seen, s.Added) }
+
 func (s *Site) silent(now time.Time) bool {
-	return !s.Revoked && !s.Seen.IsZero() && now.Sub(s.Seen) > s.patience()
+	return !s.Revoked && !s.Left && now.Sub(s.quietSince()) > s.patience()
 }
 
 func siteFields(s *Site) []any { return []any{store.JSON{To: s}} }

@@ -22,7 +22,7 @@ func (h *Hub) Streams() (streams []audit.Stream, err error) {
 	}
 	for _, b := range slices.SortedFunc(maps.Values(branches), func(a, b *branch) int { return cmp.Compare(a.ID, b.ID) }) {
 		streams = append(streams, audit.Stream{
-			ID: strconv.FormatInt(b.ID, 10), Site: names[b.Site], Start: b.Shared, Size: b.Frontier.Size,
+			ID: strconv.FormatInt(b.ID, 10), Site: names[b.Site], SiteID: b.Site, Start: b.Shared, Size: b.Frontier.Size,
 			Names: func() (map[string]string, error) { return h.Names(b.Site) },
 		})
 	}

@@ -15,6 +15,7 @@ import (
 	"deskhand/app/core/audit"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/live"
+	"deskhand/app/core/notify"
 	"deskhand/app/core/portable"
 	"deskhand/app/core/store"
 )
@@ -26,7 +27,7 @@ type erasure string
 
 func (e erasure) Error() string { return string(e) }
 
-// receive takes an offer. Refusing one is no error, since the log must go on.
+// receive takes an offer. That the site cannot apply one is no error, since the log must go on.
 func (f *follower) receive(section jsontext.Value) error {
 	var o offer
 	if json.Unmarshal(section, &o) != nil || o.Site == "" {
@@ -44,10 +45,10 @@ func (f *follower) receive(section jsontext.Value) error {
 	}
 	switch last := s.Offer; {
 	case o.Site != last.Site:
+	case o.Serial < last.Serial && o.Digest == last.Digest && !s.Left:
+		return nil // late, and no different
 	case o.Serial < last.Serial:
-		return f.DB.Write(func(tx *store.Tx) error {
-			return f.audit(tx, "", "refused", fmt.Sprintf("cause=old serial=%d held=%d", o.Serial, last.Serial))
-		})
+		return f.refuseOld(s, o.Serial)
 	case o.Serial == last.Serial && o.Digest == last.Digest && f.settled(s):
 		return nil // it came twice
 	}
@@ -57,11 +58,27 @@ func (f *follower) receive(section jsontext.Value) error {
 	return nil
 }
 
+const mostRefused = 1000
+
+func (f *follower) refuseOld(s stored, serial int64) (err error) {
+	if !slices.Contains(s.Refused, serial) {
+		err = f.change(func(tx *store.Tx, s *stored) error {
+			s.Refused = append(s.Refused[max(0, len(s.Refused)-mostRefused):], serial)
+			return f.audit(tx, "", refused, fmt.Sprintf("cause=old serial=%d held=%d", serial, s.Offer.Serial))
+		})
+	}
+	return cmp.Or[error](err, fault.Conflict("Its policy is older than the one that this site holds, and was refused."))
+}
+
 // settle puts an offer in force. If it cannot go in as a whole, each of its policies is tried by itself, so that one
 // which waits or is refused holds back no other. Withdrawals then wait too: what is held may be meant to take their place.
 // confirmer is the admin who accepts that data is erased, if one does.
 func (f *follower) settle(o offer, confirmer string) error {
 	defer f.Wake()
+	before, err := f.state()
+	if err != nil {
+		return err
+	}
 	whole, err := f.attempt(o, confirmer, func([]built) []built { return o.Policies })
 	if err != nil {
 		return err
@@ -83,13 +100,20 @@ func (f *follower) settle(o offer, confirmer string) error {
 		held = []Held{*whole}
 	}
 	return f.change(func(tx *store.Tx, s *stored) (err error) {
-		s.Offer, s.Held, s.Run = o, held, f.run
+		s.Offer, s.Held, s.Run, s.Left = o, held, f.run, false
+		if anyNew(held, before.Held) || anyNew(f.clashes(), before.Clashes) {
+			err = f.notices.Tell(tx, notify.Notice{Kind: notify.PolicyWaits, At: f.Now()}, f.Access.Directory.Admins()...)
+		}
 		for _, h := range held {
 			action := map[string]string{erases: "awaiting_confirmation", refused: refused}[h.Why]
 			err = errors.Join(err, f.audit(tx, "", action, fmt.Sprintf("policy=%s version=%d", h.Policy, h.Version)))
 		}
 		return err
 	})
+}
+
+func anyNew[T comparable](now, before []T) bool {
+	return slices.ContainsFunc(now, func(item T) bool { return !slices.Contains(before, item) })
 }
 
 // attempt puts policies in force in one transaction, or says why they are held.
@@ -155,7 +179,7 @@ func (f *follower) enforce(tx *store.Tx, s *stored, policies []built, actor stri
 // leave ends every policy. The serial is kept, so that old offers stay refused if the site comes back.
 func (f *follower) leave(tx *store.Tx, actor string) error {
 	return f.changeIn(tx, func(tx *store.Tx, s *stored) error {
-		s.Offer, s.Held = offer{Site: s.Offer.Site, Serial: s.Offer.Serial}, nil
+		s.Offer, s.Held, s.Left = offer{Site: s.Offer.Site, Serial: s.Offer.Serial}, nil, true
 		err := f.enforce(tx, s, nil, actor, false)
 		if lost, ok := errors.AsType[erasure](err); ok {
 			return fault.Conflict("Leaving the hub would erase data, so change the site's own settings first. %s", lost)

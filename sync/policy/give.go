@@ -13,7 +13,15 @@ import (
 
 // Exchange has a hub keep its sites' configuration and hand out policy. It needs nothing but the store.
 func Exchange(h *hub.Hub) {
-	h.Exchange(policySection, hub.Exchange{Give: give, Moved: func(tx *hub.Tx, s *hub.Site) error { return advance(tx, s.ID, h.Now()) }})
+	h.Exchange(policySection, hub.Exchange{
+		Give: give, Moved: func(tx *hub.Tx, s *hub.Site) error { return advance(tx, s.ID, h.Now()) },
+		Take: func(tx *hub.Tx, s *hub.Site, _, section jsontext.Value) error {
+			if said := readStanding(section, s.ID); said.Returned { // it holds no policy that a restored hub could undo
+				return advancePast(tx, s.ID, h.Now(), said.Serial)
+			}
+			return nil
+		},
+	})
 	h.Exchange(configurationSection, hub.Exchange{Take: func(tx *hub.Tx, s *hub.Site, before, after jsontext.Value) error {
 		return record(tx, s.ID, h.Now(), before, after)
 	}})
@@ -22,16 +30,21 @@ func Exchange(h *hub.Hub) {
 // highestSerial leaves room to count on from any that a site reports.
 const highestSerial = 1 << 53
 
-// standingOf is what a site last said. What cannot be read counts as nothing said.
-func standingOf(q store.Querier, site string) (said standing, _ error) {
+// standingOf is what a site last said.
+func standingOf(q store.Querier, site string) (standing, error) {
 	section, err := hub.Section(q, site, policySection)
-	if err != nil || json.Unmarshal(section, &said) != nil || said.Serial > highestSerial {
-		return standing{}, err
+	return readStanding(section, site), err
+}
+
+// readStanding counts what cannot be read as nothing said.
+func readStanding(section jsontext.Value, site string) (said standing) {
+	if json.Unmarshal(section, &said) != nil || said.Serial > highestSerial {
+		return standing{}
 	}
 	if said.Site != site { // of a hub that it has left
-		said.Serial, said.Digest = 0, ""
+		said.Serial, said.Digest, said.Returned = 0, "", false
 	}
-	return said, nil
+	return said
 }
 
 func serialOf(q store.Querier, site string) (int64, error) {
@@ -45,9 +58,13 @@ func advance(tx *hub.Tx, site string, now time.Time) error {
 	if err != nil {
 		return err
 	}
+	return advancePast(tx, site, now, said.Serial)
+}
+
+func advancePast(tx *hub.Tx, site string, now time.Time, serial int64) error {
 	return tx.Exec(`INSERT INTO policy_serials (site, serial) VALUES (?, ?) ON CONFLICT (site) DO UPDATE
 		SET serial = CASE WHEN excluded.serial > policy_serials.serial THEN excluded.serial ELSE policy_serials.serial + 1 END`,
-		site, max(now.UnixMilli(), said.Serial+1))
+		site, max(now.UnixMilli(), serial+1))
 }
 
 func asJSON[T any](value *T) []any { return []any{store.JSON{To: value}} }
@@ -79,8 +96,8 @@ func policiesOf(q store.Querier, s *hub.Site) (policies []built, _ error) {
 	return policies, nil
 }
 
-// give sends nothing to a site that has its offer, nor to one that has a newer one than this hub remembers.
-func give(q store.Querier, s *hub.Site) (jsontext.Value, error) {
+// give sends nothing to a site that has just said that it has its offer, nor to one that has a newer one than this hub remembers.
+func give(q store.Querier, s *hub.Site, byFile bool) (jsontext.Value, error) {
 	said, err := standingOf(q, s.ID)
 	if err != nil {
 		return nil, err
@@ -89,7 +106,7 @@ func give(q store.Querier, s *hub.Site) (jsontext.Value, error) {
 	if err != nil || said.Serial > serial {
 		return nil, err
 	}
-	if said.Serial == serial {
+	if said.Serial == serial && !byFile {
 		if heads, err := liveHeads(q); err != nil || digestOf(reaching(heads, s)) == said.Digest {
 			return nil, err
 		}

@@ -128,6 +128,8 @@ type standing struct {
 	InForce []Head  `json:"in_force"`
 	Held    []Held  `json:"held"`
 	Clashes []Clash `json:"clashes"`
+	// Returned is set from leaving the hub until its next offer.
+	Returned bool `json:"returned,omitzero"`
 	// Run differs at each start, so a site that was restored says at once how it stands, whatever it believes the hub knows.
 	Run string `json:"run"`
 }

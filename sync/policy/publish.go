@@ -113,10 +113,7 @@ func (c *console) publish(actor, name string, matches func(Policy) error, e *Edi
 		if err = cmp.Or(err, matches(last)); err != nil {
 			return entry, err
 		}
-		next = Policy{Head: Head{Name: name, Version: last.Version + 1}, Withdrawn: e == nil, At: c.Now().UTC(), By: actor}
-		if !last.Withdrawn {
-			next.Groups = last.Groups
-		}
+		next = Policy{Head: Head{Name: name, Version: last.Version + 1, Groups: last.Groups}, Withdrawn: e == nil, At: c.Now().UTC(), By: actor}
 		var formats map[string][]jsontext.Value
 		action := "policy.withdrawn"
 		if e != nil {

@@ -12,7 +12,7 @@ import (
 type Rollout struct {
 	Site    string   `json:"site" doc:"Its id"`
 	Name    string   `json:"name"`
-	State   string   `json:"state" enum:"current,pending,confirming,refused,ahead,revoked" doc:"pending has not said that it has them; ahead holds newer ones than this hub, which was restored"`
+	State   string   `json:"state" enum:"current,pending,confirming,refused,ahead,left,revoked" doc:"pending has not said that it has them; ahead holds newer ones than this hub, which was restored"`
 	Wanted  []Head   `json:"wanted" doc:"The policies that are published to it"`
 	InForce []Head   `json:"in_force" doc:"As it last said"`
 	Held    []Held   `json:"held"`
@@ -37,6 +37,8 @@ func rolloutOf(q store.Querier, s *hub.Site, heads []Head) (r Rollout, _ error) 
 	switch same := said.Digest == digestOf(r.Wanted); {
 	case s.Revoked:
 		r.State = "revoked"
+	case s.Left:
+		r.State, r.InForce, r.Held, r.Clashes = "left", nil, nil, nil
 	case !same && said.Serial > serial:
 		r.State = "ahead"
 	case !same:

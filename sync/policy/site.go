@@ -11,6 +11,7 @@ import (
 
 	"deskhand/app/core/api"
 	"deskhand/app/core/fault"
+	"deskhand/app/core/notify"
 	"deskhand/app/core/people"
 	"deskhand/app/core/portable"
 	"deskhand/app/core/store"
@@ -26,7 +27,8 @@ const mostKindBytes = 1 << 20
 // follower is a site's end.
 type follower struct {
 	*site.Link
-	run string
+	notices notify.Notices
+	run     string
 	// settling keeps to one offer at a time.
 	settling sync.Mutex
 }
@@ -42,6 +44,9 @@ type stored struct {
 	Held    []Held
 	// Run is the one that dealt with the offer.
 	Run string
+	// Refused has the serials of the last old offers, which a drop folder shows again at each start.
+	Refused []int64
+	Left    bool
 }
 
 // State is a site's policies.
@@ -58,8 +63,8 @@ type confirmation struct {
 }
 
 // RegisterSite has a site report its configuration and follow its hub's policies.
-func RegisterSite(link *site.Link) {
-	f := &follower{Link: link, run: rand.Text()}
+func RegisterSite(link *site.Link, notices notify.Notices) {
+	f := &follower{Link: link, notices: notices, run: rand.Text()}
 	link.Carry(configurationSection, site.Section{Report: f.configuration})
 	link.Carry(policySection, site.Section{Report: f.standing, Receive: f.receive, Leave: f.leave})
 	api.Handle(f.API, api.Route{Pattern: "GET /api/policy", Summary: "Tell which of the hub's policies are in force", Right: people.Audit},
@@ -125,6 +130,7 @@ func (f *follower) standing() (any, error) {
 	s, err := load(f.DB)
 	said := standing{
 		Knows: f.knows(), Site: s.Offer.Site, Serial: s.Offer.Serial, Digest: s.Offer.Digest, InForce: headsOf(s.InForce), Held: s.Held, Clashes: f.clashes(), Run: f.run,
+		Returned: s.Left,
 	}
 	if !f.settled(s) {
 		said.Digest = "" // which asks for the offer again

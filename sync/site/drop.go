@@ -38,11 +38,11 @@ func (l *Link) dropFiles(ctx context.Context) {
 
 func (l *Link) dropIfDue() error {
 	s := l.state.Load()
-	size, err := l.Log.Size()
+	size, err := l.size()
 	drops, waited := append(make([]int64, max(0, overlap-len(s.Drops))), s.Drops...), l.Now().Sub(s.Dropped).Abs()
 	// One way, the last entries are news until they have been in every file that is to hold them.
 	news := size > drops[overlap-1] || s.OneWay && size > drops[0]
-	if err != nil || !s.enrolled() || waited < time.Duration(cmp.Or(s.DropMinutes, usualDropMinutes))*time.Minute || !news && waited < quietDrop {
+	if err != nil || !s.sending() || waited < time.Duration(cmp.Or(s.DropMinutes, usualDropMinutes))*time.Minute || !news && (s.Left || waited < quietDrop) {
 		return err
 	}
 	// With receipts, each file holds all that the last one did and the hub lacks, so it takes its place.

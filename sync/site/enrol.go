@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"deskhand/app/core/fault"
@@ -34,11 +35,16 @@ func (l *Link) enrol(ctx context.Context, m *people.Member, in Enrolling) error 
 	switch {
 	case before.enrolled() && !m.Is(people.Owner):
 		return fault.Forbidden("This site has a hub, whose policy binds it. Only an owner can enrol it again.")
+	case slices.Contains(before.Spent, bundle.Digest([]byte(token.Secret))):
+		return fault.Conflict("This site has used this token already. A new one comes from the hub.")
 	case before.enrolled() && before.Site != token.Site:
 		return fault.Conflict("This token is for another site of a hub. Leave the present hub first.")
 	}
 	err = l.act(m.ID, "sync.enrolled", func(tx *store.Tx, s *state) (_ string, err error) {
-		*s = state{Way: in.Way, Token: token, Epoch: cmp.Or(s.Epoch, newEpoch()), Stamp: s.Stamp, Receipt: s.Receipt, Receipted: s.Receipted}
+		s.forget()
+		if s.Way, s.Token, s.Epoch = in.Way, token, cmp.Or(s.Epoch, newEpoch()); before.Site == token.Site {
+			s.Receipt, s.Receipted = before.Receipt, before.Receipted
+		}
 		if s.Identity = before.Identity; before.Secret != token.Secret { // else it is a second try
 			s.Identity, err = bundle.Identity{}.Rotated("deskhand-site")
 		}
@@ -67,21 +73,6 @@ func (l *Link) change(m *people.Member, action string, change func(*store.Tx, *s
 			return "", errNoHub
 		}
 		return change(tx, s)
-	})
-}
-
-func (l *Link) leave(m *people.Member) error {
-	if !m.Is(people.Owner) {
-		return fault.Forbidden("Leaving the hub ends its policy here, so only an owner can.")
-	}
-	return l.change(m, "sync.left", func(tx *store.Tx, s *state) (detail string, err error) {
-		for _, section := range l.sections {
-			if section.Leave != nil {
-				err = errors.Join(err, section.Leave(tx, m.ID))
-			}
-		}
-		detail, *s = "site="+s.Site, state{Epoch: s.Epoch, Stamp: s.Stamp}
-		return detail, err
 	})
 }
 

@@ -5,16 +5,18 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 
 	"deskhand/app/core/audit"
 	"deskhand/app/core/fault"
+	"deskhand/app/core/live"
 	"deskhand/app/core/store"
 	"deskhand/sync/bundle"
 )
 
 // Import takes what a hub's bundle holds for this site.
 func (l *Link) Import(r io.Reader) (bundle.Imported, error) {
-	if !l.state.Load().enrolled() {
+	if !l.state.Load().sending() {
 		return bundle.Imported{}, errNoHub
 	}
 	return bundle.Import(r, func(f *bundle.Frame) (int64, error) { return 0, l.receive(f, false) })
@@ -29,7 +31,7 @@ func (l *Link) receive(f *bundle.Frame, justNow bool) error {
 		return bundle.ErrElsewhere
 	}
 	var reply bundle.Reply
-	_, err := l.edit(func(tx *store.Tx, s *state) error {
+	s, err := l.edit(func(tx *store.Tx, s *state) error {
 		body, err := f.Open(s.HubKey)
 		if err != nil {
 			return err
@@ -43,9 +45,14 @@ func (l *Link) receive(f *bundle.Frame, justNow bool) error {
 				return err
 			}
 		}
-		return l.note(s, &reply, justNow || reply.At.After(s.Replied))
+		err = l.note(s, &reply, justNow || reply.At.After(s.Replied))
+		if s.Left && (s.Revoked || reply.Left && (s.Diverged || s.Acknowledged >= s.Last)) {
+			s.forget()
+			tx.OnCommit(func() { l.Hub.Publish(live.Event{Kind: noun}) })
+		}
+		return err
 	})
-	if err != nil {
+	if err != nil || !s.enrolled() {
 		return err
 	}
 	for name, section := range l.sections {
@@ -57,11 +64,11 @@ func (l *Link) receive(f *bundle.Frame, justNow bool) error {
 }
 
 func (l *Link) note(s *state, reply *bundle.Reply, news bool) error {
-	if s.Stamp = max(s.Stamp, reply.Stamp); s.Identity.Lineage.Has(reply.Key) {
-		s.Secret = ""
+	if s.Stamp = max(s.Stamp, reply.Stamp); s.Secret != "" && s.Identity.Lineage.Has(reply.Key) {
+		s.Secret, s.Spent = "", append(slices.Clip(s.Spent), bundle.Digest([]byte(s.Secret)))
 	}
 	if news {
-		s.Name, s.Held, s.Revoked, s.Heard, s.Replied = reply.Name, reply.Held, reply.Revoked && s.Secret == "", l.Now().UTC(), reply.At
+		s.Name, s.Held, s.Revoked, s.Heard, s.Replied = reply.Name, reply.Held, reply.Revoked && s.Identity.Lineage.Has(reply.Key), l.Now().UTC(), reply.At
 	}
 	if reply.Receipt == "" {
 		return nil

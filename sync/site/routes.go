@@ -18,6 +18,7 @@ import (
 type Sync struct {
 	Way
 	State        string            `json:"state" enum:"off,enrolling,ok,offline,diverged,revoked" doc:"enrolling has had no answer yet; diverged has a log that does not extend the hub's"`
+	Leaving      bool              `json:"leaving,omitzero" doc:"The site has left, and its hub has not yet acknowledged that"`
 	Problem      string            `json:"problem,omitempty" doc:"Why the last call failed"`
 	Name         string            `json:"name" doc:"What the hub calls this site"`
 	LogSize      int64             `json:"log_size"`
@@ -35,7 +36,7 @@ type Sync struct {
 func (l *Link) Status() (view Sync, err error) {
 	s := l.state.Load()
 	view = Sync{
-		Way: s.Way, State: "ok", Name: s.Name, Acknowledged: s.Acknowledged, Receipt: s.Receipt, Heard: s.Heard,
+		Way: s.Way, State: "ok", Leaving: s.Left, Name: s.Name, Acknowledged: s.Acknowledged, Receipt: s.Receipt, Heard: s.Heard,
 		Epoch: s.Epoch, Key: s.Identity.Lineage.Key(), HubKey: s.HubKey, Refused: l.Drop.Problems(),
 	}
 	if s.Hub != "" {
@@ -92,7 +93,8 @@ func (l *Link) registerRoutes() {
 	handle(l, "POST /api/sync/now", "Call the hub at once, and wait for it", func(ctx context.Context, _ *people.Member, _ *api.None) error { return l.CatchUp(ctx) })
 	plain("POST /api/sync/epoch", "Declare that the site was restored from a backup. The hub keeps both histories", l.declareEpoch)
 	plain("POST /api/sync/rotate", "Replace the site's key for bundles. The hub follows by itself", l.rotate)
-	plain("DELETE /api/sync", "Leave the hub, as an owner", l.leave)
+	handle(l, "DELETE /api/sync", "Leave the hub, as an owner. A second time, stop trying to tell it",
+		func(ctx context.Context, m *people.Member, _ *api.None) error { return l.leave(ctx, m) })
 }
 
 // Courier carries the site's bundles by hand.

@@ -40,7 +40,7 @@ func (l *Link) Run(ctx context.Context) error {
 	for pause, woken := time.Duration(0), true; ctx.Err() == nil; {
 		var tick <-chan time.Time
 		if s := l.state.Load(); s.Hub != "" {
-			size, _ := l.Log.Size() // a fault shows in the exchange
+			size, _ := l.size() // a fault shows in the exchange
 			behind := size > s.Acknowledged && !s.Diverged && !s.Revoked
 			if quiet := time.Since(last); woken || quiet >= heartbeat || behind && quiet >= pause {
 				if pause = min(2*pause+time.Second, heartbeat); l.CatchUp(ctx) == nil {
@@ -65,12 +65,12 @@ func (l *Link) Run(ctx context.Context) error {
 func (l *Link) CatchUp(ctx context.Context) error {
 	l.talking.Lock()
 	defer l.talking.Unlock()
-	total, err := l.Log.Size()
+	total, err := l.size()
 	for more := true; more && err == nil; {
 		before := l.state.Load().Acknowledged
 		_, err = l.exchange(ctx, l.batch, total)
 		s := l.state.Load()
-		more = s.Acknowledged < total && s.Acknowledged != before
+		more = s.sending() && s.Acknowledged < total && s.Acknowledged != before
 	}
 	if err != nil && fault.Public(err) == nil && ctx.Err() == nil {
 		slog.Error("cannot sync", "cause", err)
@@ -89,6 +89,9 @@ func (l *Link) CatchUp(ctx context.Context) error {
 // exchange makes one call. unknown is set when it failed, and the hub may have taken it all the same.
 func (l *Link) exchange(ctx context.Context, count, total int64) (unknown bool, err error) {
 	s := l.state.Load()
+	if !s.sending() {
+		return false, errNoHub
+	}
 	if s.Hub == "" {
 		return false, fault.Conflict("This site has no address for a hub, so it syncs by file alone.")
 	}

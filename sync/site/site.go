@@ -2,6 +2,7 @@
 package site
 
 import (
+	"cmp"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"sync"
@@ -69,6 +70,11 @@ type state struct {
 	Name     string
 	Epoch    string
 	Stamp    int64
+	// Spent has a digest of each token that a hub has accepted.
+	Spent []string
+	// Left is set from leaving the hub until that has acknowledged the log up to Last, which holds the leaving.
+	Left bool
+	Last int64
 
 	// Acknowledged is where the next upload starts. Receipt is the one for the most entries, which are Receipted.
 	Acknowledged, Receipted int64
@@ -83,7 +89,15 @@ type state struct {
 	Dropped time.Time
 }
 
-func (s *state) enrolled() bool { return s.Site != "" }
+// sending is also true of a site that has left, and still owes its hub the last entries.
+func (s *state) sending() bool  { return s.Site != "" }
+func (s *state) enrolled() bool { return s.sending() && !s.Left }
+
+// cut gives how much of a log of some size is the hub's to have.
+func (s *state) cut(size int64) int64 { return min(size, cmp.Or(s.Last, size)) }
+
+// forget keeps only what outlives a hub.
+func (s *state) forget() { *s = state{Epoch: s.Epoch, Stamp: s.Stamp, Spent: s.Spent} }
 
 // Register loads the link and adds its routes.
 func Register(services Services) (*Link, error) {
@@ -101,6 +115,12 @@ func Register(services Services) (*Link, error) {
 		return nil, err
 	}
 	return l, json.Unmarshal([]byte(plain), l.state.Load())
+}
+
+// size is that of the log, as far as it is the hub's to have.
+func (l *Link) size() (int64, error) {
+	size, err := l.Log.Size()
+	return l.state.Load().cut(size), err
 }
 
 // Carry adds a section. It is called while wiring.

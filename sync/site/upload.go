@@ -16,19 +16,22 @@ var errNoHub = fault.Conflict("This site has no hub. Enrol it first, under Admin
 // upload makes a frame of at most count entries from a position, and tells where it ends.
 // sections is asked once that is known.
 func (l *Link) upload(from, count, total int64, sections func(end int64) (bundle.Sections, error)) (frame []byte, end int64, err error) {
-	s, err := l.edit(func(_ *store.Tx, s *state) error {
-		if s.Stamp = max(s.Stamp+1, l.Now().UnixMilli()); !s.enrolled() {
+	var size int64
+	// The size is read together with the stamp, so that a higher stamp never comes with a shorter log.
+	s, err := l.edit(func(_ *store.Tx, s *state) (err error) {
+		if s.Stamp = max(s.Stamp+1, l.Now().UnixMilli()); !s.sending() {
 			return errNoHub
 		}
-		return nil
+		size, err = l.Log.Size()
+		return err
 	})
 	if err != nil {
 		return nil, 0, err
 	}
-	u := bundle.Upload{Origin: l.Log.Origin(), Epoch: s.Epoch, From: min(from, total), Stamp: s.Stamp, Version: l.Version}
-	// Read after the stamp is taken, so that a higher stamp never comes with a shorter log.
-	if u.Total, err = l.Log.Size(); err != nil {
-		return nil, 0, err
+	total = s.cut(total)
+	u := bundle.Upload{
+		Origin: l.Log.Origin(), Epoch: s.Epoch, From: min(from, total), Total: s.cut(size), Stamp: s.Stamp, Version: l.Version,
+		Left: s.Left, HubKey: s.HubKey, Receipted: s.Receipted, Revoked: s.Revoked,
 	}
 	if u.Leaves, err = l.Log.Leaves(u.From, min(u.From+count, total)); err != nil {
 		return nil, 0, err
@@ -47,8 +50,10 @@ func (l *Link) upload(from, count, total int64, sections func(end int64) (bundle
 	if u.Damaged, err = l.damaged(); err != nil {
 		return nil, 0, err
 	}
-	if u.Sections, err = sections(u.End()); err != nil {
-		return nil, 0, err
+	if !s.Left {
+		if u.Sections, err = sections(u.End()); err != nil {
+			return nil, 0, err
+		}
 	}
 	body, err := u.Encode()
 	if err != nil {
@@ -64,7 +69,7 @@ func (l *Link) upload(from, count, total int64, sections func(end int64) (bundle
 
 // Export writes a bundle of the log from a position, by default the first that the hub has not acknowledged.
 func (l *Link) Export(w io.Writer, since *int64) error {
-	total, err := l.Log.Size()
+	total, err := l.size()
 	from := l.state.Load().Acknowledged
 	if since != nil {
 		if from = *since; from < 0 || from > total {

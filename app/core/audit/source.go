@@ -9,8 +9,8 @@ import (
 // Stream is one history that only ever grows.
 type Stream struct {
 	ID string
-	// Site names where it happened, for people.
-	Site string
+	// Site names where it happened, for people. SiteID outlives a renaming.
+	Site, SiteID string
 	// Start is the first position that no other stream holds, and Size is one past the last.
 	Start, Size int64
 	// Names turns the ids of members, teams and teams' employees into words.

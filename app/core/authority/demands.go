@@ -140,3 +140,6 @@ func keepToHub(before, after *Floor) error {
 	})
 	return nil
 }
+
+// HubDemandsLess reports whether the hub's floor lets one type of action through more easily than another.
+func (f *Floor) HubDemandsLess(of, than Action) bool { return f.Hub.rule(of).below(f.Hub.rule(than)) }

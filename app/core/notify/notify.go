@@ -39,6 +39,8 @@ const (
 	DeputyChanged  Kind = "deputy_changed"
 	// MemberLeft tells the admins that there is something to hand over.
 	MemberLeft Kind = "member_left"
+	// PolicyWaits tells them that a hub's policy waits for them, was refused, or clashes with something of the site's.
+	PolicyWaits Kind = "policy_waits"
 )
 
 // Warnings are the kinds that tell of someone else's hand on the member's account. No preference hides one.
@@ -47,7 +49,7 @@ var Warnings = []Kind{PasswordReset, FactorCleared, AddressChanged, DeputyChange
 // Notice tells one member of something that happened in a task, or to their account.
 type Notice struct {
 	ID   store.ID  `json:"id"`
-	Kind Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,done,failed,shared,needs_input,signed_off,declined,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left"`
+	Kind Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,done,failed,shared,needs_input,signed_off,declined,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left,policy_waits"`
 	Task store.ID  `json:"task,omitzero"`
 	At   time.Time `json:"at"`
 	Read bool      `json:"read"`

@@ -33,7 +33,7 @@ type Preferences struct {
 	Problems   Delivery `json:"problems" doc:"failed, declined and expired"`
 	Results    Delivery `json:"results" doc:"done and signed_off"`
 	Actions    Delivery `json:"actions" doc:"acted"`
-	Sharing    Delivery `json:"sharing" doc:"shared, handed_over and member_left"`
+	Sharing    Delivery `json:"sharing" doc:"shared, handed_over, member_left and policy_waits"`
 	DigestHour int      `json:"digest_hour" minimum:"0" maximum:"23" doc:"In the site's time zone"`
 }
 
@@ -51,7 +51,7 @@ func (p *Preferences) ByKind() map[Kind]Delivery {
 		Failed:     p.Problems, Declined: p.Problems, Expired: p.Problems,
 		Done: p.Results, SignedOff: p.Results,
 		Acted:  p.Actions,
-		Shared: p.Sharing, HandedOver: p.Sharing, MemberLeft: p.Sharing,
+		Shared: p.Sharing, HandedOver: p.Sharing, MemberLeft: p.Sharing, PolicyWaits: p.Sharing,
 	}
 	for _, kind := range Warnings {
 		kinds[kind] = Delivery{InApp: true, Mail: AtOnce}

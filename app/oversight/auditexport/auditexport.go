@@ -3,6 +3,7 @@
 package auditexport
 
 import (
+	"fmt"
 	"sync/atomic"
 	"time"
 
@@ -14,6 +15,8 @@ import (
 	"deskhand/app/core/site"
 	"deskhand/app/core/vault"
 )
+
+const noun = "audit_forwarding"
 
 // Services are what the export stands on.
 type Services struct {
@@ -40,7 +43,11 @@ type Exporter struct {
 // Register adds the settings and the routes. Nothing is forwarded until [Exporter.Run].
 func Register(services Services) (x *Exporter, err error) {
 	x = &Exporter{Services: services, source: newSource(services), wake: make(chan struct{}, 1)}
-	if x.forwarding, err = config.Bind(x.Base, forwardingKind); err != nil {
+	kind := config.Kind[Forwarding]{
+		Collection: noun, Noun: noun, Defaults: x.tidy, Check: check,
+		Summary: func(f *Forwarding) string { return fmt.Sprintf("address=%s site=%s", f.Address, f.Site) },
+	}
+	if x.forwarding, err = config.Bind(x.Base, kind); err != nil {
 		return nil, err
 	}
 	x.forwarding.Follow(func(c config.Change[Forwarding]) error {

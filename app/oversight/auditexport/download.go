@@ -23,7 +23,7 @@ type downloadQuery struct {
 	Format string `query:"format" enum:"csv,jsonl" default:"csv"`
 	From   string `query:"from" maxLength:"40" doc:"The first day, as YYYY-MM-DD in this machine's time zone setting, or an RFC 3339 moment"`
 	To     string `query:"to" maxLength:"40" doc:"The last day, or the moment to stop before"`
-	Site   string `query:"site" maxLength:"200" doc:"On a hub, one of /api/audit/export/sites. By default all"`
+	Site   string `query:"site" maxLength:"200" doc:"On a hub, a name or id from /api/audit/export/sites. By default all"`
 }
 
 // records visits everything that a download holds.

@@ -72,7 +72,7 @@ func (x *Exporter) try(ctx context.Context, f *Forwarding) int64 {
 		now.at = before.at
 	}
 	if x.last.Store(&now); (before.problem == "") != (now.problem == "") {
-		x.Hub.Publish(live.Event{Kind: forwardingKind.Noun})
+		x.Hub.Publish(live.Event{Kind: noun})
 	}
 	return sent
 }

@@ -2,7 +2,6 @@ package auditexport
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"deskhand/app/core/api"
@@ -19,9 +18,9 @@ type Status struct {
 	Retry     time.Time `json:"retry,omitzero" doc:"When it is tried again"`
 }
 
-// Sites names those whose logs are here.
+// Sites are those whose logs are here.
 type Sites struct {
-	Names []string `json:"names"`
+	Names map[string]string `json:"names" doc:"By id"`
 }
 
 func (x *Exporter) routes() {
@@ -41,12 +40,11 @@ func (x *Exporter) routes() {
 
 func (x *Exporter) sites(context.Context, *people.Member, *api.None) (*api.Body[Sites], error) {
 	streams, err := x.streams("")
-	names := make([]string, len(streams))
-	for i := range streams {
-		names[i] = streams[i].Site
+	names := map[string]string{}
+	for _, stream := range streams {
+		names[stream.SiteID] = stream.Site
 	}
-	slices.Sort(names)
-	return api.Answer(Sites{slices.Compact(names)}, err)
+	return api.Answer(Sites{names}, err)
 }
 
 func (x *Exporter) status(context.Context, *people.Member, *api.None) (*api.Body[Status], error) {

@@ -18,20 +18,20 @@ import (
 type Forwarding struct {
 	config.Meta
 	Address     string `json:"address" maxLength:"260" doc:"host or host:port; the port is 6514 by default. Empty turns forwarding off"`
-	Site        string `json:"site" maxLength:"200" doc:"On a hub, the one site to forward. Empty means all"`
+	Site        string `json:"site" maxLength:"200" doc:"On a hub, the one site to forward, by name or id. It is kept by id. Empty means all"`
 	CA          string `json:"ca" maxLength:"65536" doc:"A private CA's certificate, as PEM. Empty means the system's"`
 	Certificate string `json:"certificate" maxLength:"65536" doc:"A client certificate, as PEM, for a server that wants one"`
 	Key         string `json:"key" maxLength:"255" doc:"A reference such as secret://name to the client certificate's private key, as PEM"`
 }
 
-var forwardingKind = config.Kind[Forwarding]{
-	Collection: "audit_forwarding", Noun: "audit_forwarding", Defaults: tidy, Check: check,
-	Summary: func(f *Forwarding) string { return fmt.Sprintf("address=%s site=%s", f.Address, f.Site) },
-}
-
-func tidy(f *Forwarding) {
+func (x *Exporter) tidy(f *Forwarding) {
 	for _, typed := range []*string{&f.Address, &f.Site, &f.CA, &f.Certificate, &f.Key} {
 		*typed = strings.TrimSpace(*typed)
+	}
+	if f.Site != "" {
+		if streams, err := x.streams(f.Site); err == nil { // an unknown one is refused later
+			f.Site = streams[0].SiteID
+		}
 	}
 	f.Address = strings.ToLower(f.Address)
 	if _, _, err := net.SplitHostPort(f.Address); err != nil && f.Address != "" {

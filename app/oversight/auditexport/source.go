@@ -26,7 +26,7 @@ func newSource(s Services) source {
 
 func (s source) Streams() ([]audit.Stream, error) {
 	size, err := s.Log.Size()
-	own := []audit.Stream{{ID: s.Log.Origin(), Site: s.name, Size: size, Names: s.names}}
+	own := []audit.Stream{{ID: s.Log.Origin(), Site: s.name, SiteID: s.Log.Origin(), Size: size, Names: s.names}}
 	if err != nil || s.Sites == nil {
 		return own, err
 	}
@@ -58,13 +58,13 @@ func (s source) names() (map[string]string, error) {
 	return names, nil
 }
 
-// streams returns one site's streams, or all for an empty name.
+// streams returns one site's streams, by its name or id, or all for neither.
 func (x *Exporter) streams(site string) ([]audit.Stream, error) {
 	streams, err := x.source.Streams()
 	if err != nil || site == "" {
 		return streams, err
 	}
-	if streams = slices.DeleteFunc(streams, func(s audit.Stream) bool { return s.Site != site }); len(streams) == 0 {
+	if streams = slices.DeleteFunc(streams, func(s audit.Stream) bool { return s.Site != site && s.SiteID != site }); len(streams) == 0 {
 		return nil, fault.Invalid("site", "no site of this name has an audit log here")
 	}
 	return streams, nil

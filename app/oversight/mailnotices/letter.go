@@ -39,6 +39,7 @@ var (
 		{notify.Expired, phrase{"A request expired", "Um pedido expirou"}},
 		{notify.HandedOver, phrase{"A colleague's work was handed over to you", "O trabalho de um colega foi transferido para você"}},
 		{notify.MemberLeft, phrase{"Someone has left, and their work needs handing over", "Alguém saiu, e o trabalho dessa pessoa precisa ser repassado"}},
+		{notify.PolicyWaits, phrase{"A policy from the hub needs an admin", "Uma política do hub precisa de um admin"}},
 		{notify.Shared, phrase{"A task was shared with you", "Uma tarefa foi compartilhada com você"}},
 		{notify.SignedOff, phrase{"A task was approved", "Uma tarefa foi aprovada"}},
 		{notify.Done, phrase{"A task is done", "Uma tarefa foi concluída"}},

@@ -48,6 +48,7 @@ type Endpoint struct {
 type Services struct {
 	Base     config.Base
 	Teams    *config.Set[people.Team]
+	Floor    *config.Set[authority.Floor]
 	Registry *tool.Registry
 	Egress   *egress.Guard
 	Vault    *vault.Vault
@@ -118,6 +119,9 @@ func (f *feature) check(c config.Change[Endpoint]) error {
 	}
 	if f.Registry.IsFixed(e.Name) {
 		return fault.Invalid("name", "is the name of a built-in tool")
+	}
+	if c.Old != nil && f.Floor.Only().HubDemandsLess(e.Action, c.Old.Action) {
+		return fault.Forbidden("The hub's policy demands more of %s than of %s, so this tool keeps its type of action.", c.Old.Action, e.Action)
 	}
 	if !e.Action.Changes() && e.Method != http.MethodGet && e.Method != http.MethodPost {
 		return fault.Invalid("method", "%s changes something, so the tool's type of action cannot be read", e.Method)

@@ -48,6 +48,7 @@ const actName = words({
   enrolled: ["enrolled", "inscrição"],
   enrolment_failed: ["enrolment failed", "falha na inscrição"],
   left: ["left", "saída"],
+  abandoned: ["left without telling it", "saída sem aviso"],
   epoch_declared: ["new epoch", "nova época"],
   rotated: ["rotated", "troca"],
   followed: ["the hub's new one pinned", "nova chave do hub fixada"],

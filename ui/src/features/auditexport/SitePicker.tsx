@@ -8,7 +8,9 @@ type Props = { label: string; value?: string; error?: string; onChange: (site: s
 /** Shows only where there is a choice, which is on a hub. */
 export function SitePicker({ value, onChange, ...field }: Props) {
   const sites = useQuery({ queryKey: ["audit", "sites"], queryFn: () => must(api.GET("/api/audit/export/sites")) });
-  const names = [...new Set([...(sites.data?.names ?? []), ...(value ? [value] : [])])];
+  const names = Object.entries({ ...(value ? { [value]: value } : {}), ...sites.data?.names })
+    .map(([id, label]) => ({ value: id, label }))
+    .sort((a, b) => a.label.localeCompare(b.label));
   if (names.length < 2 && !value) return null;
   return (
     <Select

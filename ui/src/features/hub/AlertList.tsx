@@ -4,6 +4,7 @@ import { hub, must, useChange, type HubSchemas } from "../../api/client";
 import { useFormats, useNames, useSession } from "../../api/session";
 import { Loaded, More, Rows } from "../../components/Loaded";
 import { t, words } from "../../i18n";
+import { inPortuguese } from "./notes";
 import { useAlerts } from "./queries";
 
 type Alert = HubSchemas["HubAlert"];
@@ -14,6 +15,9 @@ const alertName = words<Alert["kind"]>({
   gap: ["Entries are missing", "Faltam entradas"],
   silence: ["Silent for too long", "Em silêncio há tempo demais"],
   epoch: ["A new epoch was declared", "Uma nova época foi declarada"],
+  left: ["It left the hub", "Ela saiu do hub"],
+  old_key: ["A replaced key was used", "Uma chave substituída foi usada"],
+  hub_restored: ["The hub has forgotten something", "O hub esqueceu algo"],
 });
 
 const advice = words<Alert["kind"]>({
@@ -37,30 +41,24 @@ const advice = words<Alert["kind"]>({
     "Its admin says that it was restored from a backup. The hub keeps both branches. Check that the restore was planned.",
     "O admin dela diz que foi restaurada de um backup. O hub guarda os dois ramos. Confira se a restauração foi planejada.",
   ],
+  left: [
+    "One of its owners took it out of the hub, which ended its policies. Its history stays, and a new token brings it back.",
+    "Um proprietário a tirou do hub, o que encerrou as políticas dela. O histórico fica, e um novo token a traz de volta.",
+  ],
+  old_key: [
+    "It was refused. If the site was restored from a backup, give it a new token. If not, someone else holds that key.",
+    "Foi recusada. Se a instalação foi restaurada de um backup, dê a ela um novo token. Se não foi, outra pessoa tem essa chave.",
+  ],
+  hub_restored: [
+    "The site remembers more than the hub, as after the hub is restored from a backup. Check its policies and which sites are revoked.",
+    "A instalação lembra mais que o hub, como depois de restaurar o hub de um backup. Confira as políticas e quais instalações estão revogadas.",
+  ],
 });
 
-/** The hub's own note adds positions to these, and nothing to the others. */
-const withPositions: Alert["kind"][] = ["fork", "rollback", "gap"];
+/** The hub's own note adds something to these, and nothing to the others. */
+const withNote: Alert["kind"][] = ["fork", "rollback", "gap", "hub_restored"];
 
-/** The hub writes its notes in English. One that is not known here is shown as it is. */
-const inPortuguese = (note: string) =>
-  note
-    .replace(
-      /^It says that it has (\d+) entries, and the hub holds (\d+)\.$/,
-      "Ela diz ter $1 entradas, e o hub tem $2.",
-    )
-    .replace(
-      /^Its entry at position (\d+) is not the one that the hub holds\.$/,
-      "A entrada dela na posição $1 não é a que o hub tem.",
-    )
-    .replace(
-      /^Its log of (\d+) entries does not continue the (\d+) that the hub holds\.$/,
-      "O registro dela, de $1 entradas, não continua as $2 que o hub tem.",
-    )
-    .replace(
-      /^Entries from position (\d+) on have not arrived, and later ones have\. At the site:/,
-      "As entradas a partir da posição $1 não chegaram, e outras posteriores sim. Na instalação:",
-    );
+const grave: Alert["kind"][] = ["fork", "rollback", "left", "old_key"];
 
 /** The alerts of one site or of all. */
 export function AlertList({ site, open }: { site?: string; open?: boolean }) {
@@ -109,7 +107,7 @@ function Row({ alert, named }: { alert: Alert; named: boolean }) {
                 {alert.site_name}
               </Anchor>
             )}
-            <Badge color={alert.closed ? "gray" : ["fork", "rollback"].includes(alert.kind) ? "red" : "yellow"}>
+            <Badge color={alert.closed ? "gray" : grave.includes(alert.kind) ? "red" : "yellow"}>
               {alertName(alert.kind)}
             </Badge>
             <Text c="dimmed" size="xs">
@@ -118,7 +116,7 @@ function Row({ alert, named }: { alert: Alert; named: boolean }) {
             </Text>
           </Group>
           {!alert.closed && <Text mt={4}>{advice(alert.kind)}</Text>}
-          {withPositions.includes(alert.kind) && (
+          {withNote.includes(alert.kind) && (
             <Text c="dimmed" size="xs" mt={2} className="verbatim">
               {t(alert.detail, inPortuguese(alert.detail))}
             </Text>

@@ -10,6 +10,7 @@ export const healthName = words<Site["health"]>({
   behind: ["Behind", "Atrasada"],
   waiting: ["Not heard from", "Sem contato"],
   ok: ["Up to date", "Em dia"],
+  left: ["Left", "Saiu"],
   revoked: ["Revoked", "Revogada"],
 });
 
@@ -28,13 +29,25 @@ export const healthMeaning = words<Site["health"]>({
     "The hub has checked and holds all that it last reported.",
     "O hub verificou e tem tudo o que ela informou por último.",
   ],
+  left: [
+    "One of its owners took it out of the hub. Its history stays, and a new token brings it back.",
+    "Um proprietário a tirou do hub. O histórico fica, e um novo token a traz de volta.",
+  ],
   revoked: [
     "Nothing more is taken from it. Its history stays, and a new token brings it back.",
     "Nada mais é aceito dela. O histórico fica, e um novo token a traz de volta.",
   ],
 });
 
-const colours = { diverged: "red", silent: "yellow", behind: "yellow", waiting: "gray", ok: "green", revoked: "gray" };
+const colours = {
+  diverged: "red",
+  silent: "yellow",
+  behind: "yellow",
+  waiting: "gray",
+  ok: "green",
+  left: "gray",
+  revoked: "gray",
+};
 
 export const Health = ({ of }: { of: Site["health"] }) => (
   <Badge color={colours[of]} miw="max-content">

@@ -27,6 +27,7 @@ const noticeText = words<Notice["kind"]>({
     "Someone has left, and their work needs handing over",
     "Alguém saiu, e o trabalho dessa pessoa precisa ser repassado",
   ],
+  policy_waits: ["A policy from the hub needs an admin", "Uma política do hub precisa de um admin"],
   second_factor_cleared: [
     "Your second factor was cleared. If you did not ask for that, tell an admin",
     "Seu segundo fator foi removido. Se você não pediu isso, avise um admin",
@@ -45,7 +46,11 @@ const noticeText = words<Notice["kind"]>({
   ],
 });
 
-const pages: Partial<Record<Notice["kind"], string>> = { handed_over: "/employees", member_left: "/admin/people" };
+const pages: Partial<Record<Notice["kind"], string>> = {
+  handed_over: "/employees",
+  member_left: "/admin/people",
+  policy_waits: "/admin/hub?tab=policy",
+};
 
 const destination = ({ kind, task }: Notice) => (task ? `/tasks/${task}` : (pages[kind] ?? "/profile"));
 

@@ -24,6 +24,7 @@ const stateName = words<Rollout["state"]>({
   confirming: ["Waits for its admin", "Aguarda o admin local"],
   pending: ["On its way", "A caminho"],
   current: ["Up to date", "Em dia"],
+  left: ["Left the hub", "Saiu do hub"],
   revoked: ["Revoked", "Revogada"],
 });
 
@@ -33,6 +34,7 @@ const colours = {
   confirming: "yellow",
   pending: "gray",
   current: "green",
+  left: "gray",
   revoked: "gray",
 };
 

@@ -1,4 +1,4 @@
-import { Button, Stack, Tabs } from "@mantine/core";
+import { Alert, Button, Stack, Tabs } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { api, must, useChange } from "../../api/client";
 import { useSession } from "../../api/session";
@@ -12,6 +12,8 @@ import { Courier, DropFolder } from "./Courier";
 import { useSync, type Sync } from "./queries";
 import { State } from "./State";
 import { Enrol, WayForm } from "./Way";
+
+const leave = () => must(api.DELETE("/api/sync"));
 
 export default function Hub() {
   const configures = useSession().can("configure");
@@ -39,12 +41,43 @@ export default function Hub() {
 function Alone({ sync }: { sync: Sync }) {
   const configures = useSession().can("configure");
   return (
-    <Section
-      title={t("This site has no hub", "Esta instalação não tem hub")}
-      about={!configures && t("An admin can enrol it with one.", "Um admin pode inscrevê-la em um.")}
-    >
-      {configures && <Enrol sync={sync} />}
-    </Section>
+    <Stack gap="xl">
+      {sync.leaving && <Leaving sync={sync} />}
+      <Section
+        title={t("This site has no hub", "Esta instalação não tem hub")}
+        about={!configures && t("An admin can enrol it with one.", "Um admin pode inscrevê-la em um.")}
+      >
+        {configures && <Enrol sync={sync} />}
+      </Section>
+    </Stack>
+  );
+}
+
+const fileName = (sync: Sync) => plain(sync.name).replace(/[^a-z0-9]+/g, "-") || sync.epoch;
+
+function Leaving({ sync }: { sync: Sync }) {
+  const { can, me } = useSession();
+  return (
+    <>
+      <Alert color="yellow" title={t("The hub has not acknowledged the leaving", "O hub não confirmou a saída")}>
+        {t(
+          "The audit log up to that moment still goes to it, and nothing later.",
+          "O registro de auditoria até aquele momento ainda vai para ele, e nada posterior.",
+        )}
+      </Alert>
+      {can("configure") && (
+        <Courier name={fileName(sync)} about={t("Take a last bundle to the hub.", "Leve um último pacote ao hub.")} />
+      )}
+      {me.role === "owner" && (
+        <Confirmed
+          grave
+          title={t("If the hub is gone", "Se o hub não existe mais")}
+          about={t("The site sends it nothing more.", "A instalação não envia mais nada a ele.")}
+          verb={t("Stop trying", "Parar de tentar")}
+          change={leave}
+        />
+      )}
+    </>
   );
 }
 
@@ -65,7 +98,7 @@ function Joined({ sync }: { sync: Sync }) {
           {sync.state === "revoked" && <EnrolAgain sync={sync} />}
           {configures && (
             <Courier
-              name={plain(sync.name).replace(/[^a-z0-9]+/g, "-") || sync.epoch}
+              name={fileName(sync)}
               about={t(
                 "Take this site's bundle to the hub, and bring the hub's back. Importing one twice does no harm.",
                 "Leve o pacote desta instalação ao hub e traga o do hub de volta. Importar duas vezes não faz mal.",
@@ -143,11 +176,11 @@ function Settings({ sync }: { sync: Sync }) {
           grave
           title={t("Leaving", "Saída")}
           about={t(
-            "Nothing more is sent, and the hub's policy ends here. The hub keeps what it holds. Coming back takes a new token.",
-            "Nada mais é enviado, e a política do hub deixa de valer aqui. O hub mantém o que já tem. Para voltar é preciso um novo token.",
+            "The hub's policy ends here. The hub gets the audit log up to now, and alerts its admins. Coming back takes a new token.",
+            "A política do hub deixa de valer aqui. O hub recebe o registro de auditoria até agora e alerta os admins dele. Para voltar é preciso um novo token.",
           )}
           verb={t("Leave the hub", "Sair do hub")}
-          change={() => must(api.DELETE("/api/sync"))}
+          change={leave}
         />
       )}
     </Stack>
