@@ -31,7 +31,7 @@ const (
 )
 
 // notAtAHub lists the collections that only work needs.
-var notAtAHub = []string{"employees", "models", "http_tools", "brand", "floor", "governance", "starting_roles", "team_tasks"}
+var notAtAHub = []string{"employees", "models", "http_tools", "brand", "floor", "governance", "starting_roles", "team_tasks", "open_projects"}
 
 func (h Home) hubKey() string      { return h.path("keys", "hub.key") }
 func (h Home) hubDatabase() string { return h.path("keys", "hub.database") }

@@ -20,6 +20,7 @@ import (
 	"deskhand/app/core/notify"
 	"deskhand/app/core/people"
 	"deskhand/app/core/portable"
+	"deskhand/app/core/project"
 	"deskhand/app/core/site"
 	"deskhand/app/core/task"
 	"deskhand/app/core/timer"
@@ -79,12 +80,14 @@ func (s *Site) wireCommon() (c *common, err error) {
 	}
 	employees, employeesErr := employee.Load(base, directory)
 	models, modelsErr := connection.Load(base, guard)
-	if err := errors.Join(employeesErr, modelsErr); err != nil {
+	projects, projectsErr := project.Load(base, directory, now)
+	if err := errors.Join(employeesErr, modelsErr, projectsErr); err != nil {
 		return nil, err
 	}
+	projects.Follow(task.FollowProject)
 	c = &common{
 		Base: base, settings: settings, directory: directory, employees: employees, models: models, secrets: secrets,
-		checker: access.Checker{Directory: directory, Employees: employees}, tasks: task.New(db, s.log, base.Hub, now), notices: notify.New(base),
+		checker: access.Checker{Directory: directory, Employees: employees, Projects: projects}, tasks: task.New(db, s.log, base.Hub, now), notices: notify.New(base),
 	}
 	s.Egress, s.Timers, s.API = guard, timer.New(db, now), api.New(directory, Version)
 	pocketBase := dashboard.Guard{Base: base, Directory: directory, Extension: ui.PocketBaseExtension(), Ours: func(pattern string) bool {

@@ -10,6 +10,7 @@ import (
 	"deskhand/app/core/employee"
 	"deskhand/app/core/label"
 	"deskhand/app/core/people"
+	"deskhand/app/core/project"
 )
 
 // Scope is the part of a task that decides who sees it.
@@ -21,6 +22,10 @@ type Scope struct {
 	Team   string   `json:"-"`
 	Shared []string `json:"shared_with" doc:"Ids of the members whom the requester shared it with"`
 	label.Label
+	Project string `json:"project_id,omitempty"`
+	// Confidential and Withheld follow from the project, in the transaction that changes it.
+	Confidential bool `json:"confidential,omitzero" doc:"Its project is confidential"`
+	Withheld     bool `json:"withheld,omitzero" doc:"Its requester is unconfirmed in that project, and cannot read it"`
 }
 
 func teamIn(workspace, team string) string { return "team/" + workspace + "/" + team }
@@ -28,7 +33,16 @@ func adminOf(workspace string) string      { return "workspace/" + workspace }
 
 // Audience lists the principals who see that the task exists.
 func (s *Scope) Audience() []string {
-	audience := []string{people.Principal(s.Requester)}
+	audience := []string{}
+	if !s.Withheld {
+		audience = append(audience, people.Principal(s.Requester))
+	}
+	if s.Project != "" {
+		audience = append(audience, project.Principal(s.Project))
+	}
+	if s.Confidential {
+		return audience
+	}
 	for _, id := range s.Shared {
 		audience = append(audience, people.Principal(id))
 	}
@@ -38,10 +52,11 @@ func (s *Scope) Audience() []string {
 	return audience
 }
 
-// Checker knows the present members, teams and employees.
+// Checker knows the present members, teams, employees and projects.
 type Checker struct {
 	Directory *people.Directory
 	Employees *employee.Roster
+	Projects  *project.Projects
 }
 
 // Principals lists everything that a member counts as. An inactive member counts as nothing.
@@ -49,6 +64,11 @@ func (c Checker) Principals(m *people.Member) []string {
 	if !m.Present() {
 		return nil
 	}
+	return append(c.ownPrincipals(m), c.Projects.PrincipalsOf(m)...)
+}
+
+// ownPrincipals are those that no project gives.
+func (c Checker) ownPrincipals(m *people.Member) []string {
 	principals := []string{people.Principal(m.ID)}
 	if c.Directory.Holds(m, people.See) {
 		return append(principals, string(people.See)) // which is in every audience that a team is in
@@ -73,11 +93,27 @@ func Meet(principals, audience []string) bool {
 }
 
 // Sees reports whether a member may know of a task and its status.
-func (c Checker) Sees(m *people.Member, s *Scope) bool { return Meet(c.Principals(m), s.Audience()) }
+func (c Checker) Sees(m *people.Member, s *Scope) bool {
+	return c.hasPart(m, s) || s.Confidential && !c.Projects.EmergencyUntil(m, s.Project).IsZero()
+}
+
+// hasPart is Sees without emergency access.
+func (c Checker) hasPart(m *people.Member, s *Scope) bool {
+	return m.Present() && (c.Projects.ByID(s.Project).Has(m.ID) || Meet(c.ownPrincipals(m), s.Audience()))
+}
+
+// Involves reports whether a member reads a task in their own right. Emergency access only reads:
+// it gives no say, changes nothing, and brings no notices.
+func (c Checker) Involves(m *people.Member, s *Scope) bool { return c.hasPart(m, s) && c.Reads(m, s) }
+
+// Admits reports whether sharing a task with a member would let them read it.
+func (c Checker) Admits(member string, s *Scope) bool {
+	return !s.Confidential || c.Projects.ByID(s.Project).Has(member)
+}
 
 // Reads reports whether a member may read a task's content.
 func (c Checker) Reads(m *people.Member, s *Scope) bool {
-	if m.Present() && (m.ID == s.Requester || slices.Contains(s.Shared, m.ID)) {
+	if m.Present() && (m.ID == s.Requester && !s.Withheld || slices.Contains(s.Shared, m.ID) && c.Admits(m.ID, s)) {
 		return true
 	}
 	return c.Sees(m, s) && !slices.ContainsFunc(s.Sources, func(source label.Source) bool { return !c.readsFrom(m, source) })
@@ -102,5 +138,5 @@ func (c Checker) ReadsSource(m *people.Member, teams []string) bool {
 // Steers reports whether a member may write to a task or stop it.
 func (c Checker) Steers(m *people.Member, s *Scope) bool {
 	e := c.Employees.ByID(s.Employee)
-	return c.Reads(m, s) && (c.May(m, people.Use, e) || e.Exists() && slices.Contains(s.Shared, m.ID))
+	return c.Involves(m, s) && (c.May(m, people.Use, e) || e.Exists() && slices.Contains(s.Shared, m.ID))
 }

@@ -40,3 +40,17 @@ func (s Tasks) Adopt(e *task.Edit, m *people.Member) error {
 	}
 	return e.TakeOver(m.ID)
 }
+
+// projectFor gives the id of the project that a new task names, if the member may put tasks in it.
+func (s Tasks) projectFor(m *people.Member, name string) (string, error) {
+	switch p := s.Access.Projects.Find(name); {
+	case name == "":
+		return "", nil
+	case !s.Access.Projects.Knows(m, p):
+		return "", fault.Invalid("project", "there is no such project")
+	case !s.Access.Projects.Takes(m, p):
+		return "", fault.Forbidden("You cannot put tasks in this project. Its owner can make you a member.")
+	default:
+		return p.ID, nil
+	}
+}

@@ -29,6 +29,8 @@ type TaskView struct {
 	task.Task
 	Slug         string `json:"employee" doc:"The employee's slug"`
 	EmployeeName string `json:"employee_name"`
+	ProjectSlug  string `json:"project,omitempty" doc:"The project's slug, if the caller may know it"`
+	ProjectName  string `json:"project_name,omitempty"`
 	Readable     bool   `json:"readable" doc:"When false, the task holds something that the caller may not read, and only its status is shown"`
 	CanSteer     bool   `json:"can_steer" doc:"The caller may write to it and stop it"`
 }
@@ -44,7 +46,7 @@ type newTask struct {
 	Body      string      `json:"body,omitempty" maxLength:"1000000"`
 	Files     []Upload    `json:"files,omitempty" maxItems:"500"`
 	Level     label.Level `json:"classification,omitempty" enum:"internal,confidential,restricted"`
-	Project   *string     `json:"project,omitempty" nullable:"true" doc:"Empty, since a site has no projects"`
+	Project   string      `json:"project,omitempty" nullable:"true" maxLength:"64" doc:"A project's slug or id"`
 	DedupeKey string      `json:"dedupe_key,omitempty" maxLength:"255" doc:"Sending the same key to the same employee again returns the first task"`
 }
 
@@ -87,6 +89,9 @@ func viewTask(checker access.Checker, m *people.Member, t *task.Task) TaskView {
 	if !view.Readable {
 		view.Task = task.Task{ID: t.ID, Status: t.Status, Updated: t.Updated}
 		view.Employee, view.Requester, view.Created = t.Employee, t.Requester, t.Created
+	}
+	if p := checker.Projects.ByID(view.Project); checker.Projects.Shows(m, p) {
+		view.ProjectSlug, view.ProjectName = p.Slug, p.Name
 	}
 	return view
 }
@@ -149,12 +154,14 @@ func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
 		return nil, err
 	case !s.Access.May(m, people.Use, e):
 		return nil, fault.Forbidden("You can see this employee, but you cannot give it work.")
-	case in.Body.Project != nil && *in.Body.Project != "":
-		return nil, fault.Invalid("project", "there is no such project")
 	case title == "" && request == "":
 		return nil, fault.Invalid("body", "say what the employee should do")
 	case title != "" && !strings.HasPrefix(request, title):
 		request = strings.TrimSpace(title + "\n\n" + request)
+	}
+	project, err := s.projectFor(m, in.Body.Project)
+	if err != nil {
+		return nil, err
 	}
 	staged, err := s.stage(in.Body.Files)
 	if err != nil {
@@ -162,7 +169,7 @@ func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
 	}
 	defer staged.Close()
 	state := task.State{
-		Scope: access.Scope{Employee: e.ID, Requester: m.ID, Workspace: e.Workspace, Team: e.Team, Label: label.Label{Level: in.Body.Level}},
+		Scope: access.Scope{Employee: e.ID, Requester: m.ID, Workspace: e.Workspace, Team: e.Team, Project: project, Label: label.Label{Level: in.Body.Level}},
 		Terms: in.Body.Terms, Title: cmp.Or(title, task.TitleOf(request)),
 	}
 	t, err := s.Tasks.Create(state, in.Body.DedupeKey, func(edit *task.Edit) error {
@@ -173,6 +180,9 @@ func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
 		edit.Say(m.ID, request, names)
 		return err
 	})
+	if err == nil && t.Withheld {
+		return nil, fault.Conflict("This dedupe key is taken.")
+	}
 	return s.answer(m, t, err)
 }
 
@@ -255,6 +265,9 @@ func (s Tasks) share(_ context.Context, m *people.Member, in *struct {
 		}
 		if !other.Present() {
 			return fault.Invalid("member", "is not an active member")
+		}
+		if !s.Access.Admits(other.ID, &e.Scope) {
+			return fault.Forbidden("This task is in a confidential project, so it can be shared only with that project's members.")
 		}
 		return s.Inbox.Share(e, m.ID, other.ID)
 	})

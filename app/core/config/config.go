@@ -91,12 +91,18 @@ type cached[T any] struct {
 	edit  int64
 }
 
-// Bind loads a collection and holds its records to the kind's rules from now on.
-func Bind[T any](base Base, kind Kind[T]) (*Set[T], error) {
+// Apart returns an empty set whose values its owner stores, with [Set.Adopt] and [Set.Commit], out of the dashboard's reach.
+func Apart[T any](base Base, kind Kind[T]) *Set[T] {
 	s := &Set[T]{Kind: kind, base: base, byID: map[string]cached[T]{}, byKey: map[string]*T{}}
 	if kind.Check != nil {
 		s.Vet(kind.Check)
 	}
+	return s
+}
+
+// Bind loads a collection and holds its records to the kind's rules from now on.
+func Bind[T any](base Base, kind Kind[T]) (*Set[T], error) {
+	s := Apart(base, kind)
 	records, err := base.DB.App().FindAllRecords(kind.Collection)
 	if err != nil {
 		return nil, err
@@ -191,6 +197,18 @@ func (s *Set[T]) All() []*T {
 		all = append(all, s.byKey[key])
 	}
 	return all
+}
+
+// Where returns the values that match, in no order.
+func (s *Set[T]) Where(matches func(*T) bool) (found []*T) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, value := range s.byKey {
+		if matches(value) {
+			found = append(found, value)
+		}
+	}
+	return found
 }
 
 // KeyOf returns the key of one of the set's values.

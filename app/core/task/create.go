@@ -37,9 +37,12 @@ func (s *Tasks) Create(state State, dedupeKey string, begin func(*Edit) error) (
 				return err
 			}
 		}
+		if err := state.enter(tx); err != nil {
+			return err
+		}
 		t = &Task{State: state, Salt: rand.Text()}
-		t.ID, err = tx.Insert(`INSERT INTO tasks (employee, requester, team, chat, dedupe_key, salt) VALUES (?, ?, ?, iif(?, 'private', ''), nullif(?, ''), ?)`,
-			t.Employee, t.Requester, t.Team, t.Chat, dedupeKey, t.Salt)
+		t.ID, err = tx.Insert(`INSERT INTO tasks (employee, requester, team, chat, dedupe_key, salt, project) VALUES (?, ?, ?, iif(?, 'private', ''), nullif(?, ''), ?, ?)`,
+			t.Employee, t.Requester, t.Team, t.Chat, dedupeKey, t.Salt, t.Project)
 		if err != nil {
 			return err
 		}

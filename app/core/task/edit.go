@@ -10,6 +10,7 @@ import (
 	"deskhand/app/core/audit"
 	"deskhand/app/core/label"
 	"deskhand/app/core/live"
+	"deskhand/app/core/project"
 	"deskhand/app/core/store"
 )
 
@@ -161,6 +162,9 @@ func (e *Edit) store(entry *Entry) error {
 		return err
 	}
 	if err := e.Tx.Exec(`INSERT INTO journal (task, seq, entry) VALUES (?, ?, ?)`, e.ID, entry.Seq, string(data)); err != nil {
+		return err
+	}
+	if err := project.Spend(e.Tx, e.Project, entry.Usage.Cost); err != nil {
 		return err
 	}
 	if err := e.mark(entry); err != nil {

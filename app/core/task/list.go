@@ -75,10 +75,10 @@ func (s *Tasks) Unfinished(visit func(Task) error) error {
 // Held is a group of tasks that wait for the same thing.
 type Held struct{ Employee, Reason string }
 
-// Holds lists what tasks are waiting for, apart from people and outside systems.
+// Holds lists what tasks are waiting for, apart from people, outside systems and budgets.
 func (s *Tasks) Holds() ([]Held, error) {
 	return store.All(s.db, func(h *Held) []any { return []any{&h.Employee, &h.Reason} },
-		`SELECT DISTINCT employee, reason FROM tasks WHERE status = 'waiting_external' AND reason != ?`, Unreachable)
+		`SELECT DISTINCT employee, reason FROM tasks WHERE status = 'waiting_external' AND reason NOT IN (?, ?)`, Unreachable, OverBudget)
 }
 
 // HeldBy lists the tasks of one group.

@@ -44,6 +44,7 @@ const (
 	StopAll     = "stop_all"
 	Unreachable = "unreachable"
 	Expired     = "expired"
+	OverBudget  = "budget"
 )
 
 // Hold says why an employee may do nothing just now, or is empty.
@@ -121,7 +122,7 @@ type State struct {
 type Task struct {
 	ID     store.ID `json:"id"`
 	Status Status   `json:"status" enum:"queued,running,waiting_human,waiting_external,waiting_task,done,failed,stopped"`
-	Reason string   `json:"reason,omitempty" doc:"Why it waits or stopped: a decision's kind, model_down, no_model, paused, stop_all, workspace_off, team_revoked, owner_revoked, unreachable or expired"`
+	Reason string   `json:"reason,omitempty" doc:"Why it waits or stopped: a decision's kind, model_down, no_model, paused, stop_all, workspace_off, team_revoked, owner_revoked, unreachable, budget or expired"`
 	State
 	Usage   Usage     `json:"usage"`
 	Updated time.Time `json:"updated"`
