@@ -32,7 +32,7 @@ func configuration(app core.App) error {
 	err = saveAll(app, site, floor, egress,
 		keyed("models", "name", choice("kind", "ollama", "openai"), document("urls"), text("model"), whole("context"), whole("concurrency"),
 			document("prices"), choice("max_classification", "public", "internal", "confidential", "restricted"), flag("remote"),
-			text("api_key"), choice("tool_calls", "auto", "native", "constrained")),
+			text("api_key"), choice("tool_calls", "auto", "native", "constrained"), text("embedding_model"), document("embedding_urls")),
 		keyed("employees", "slug", text("name"), text("description"), text("instructions"), choice("access", "team"),
 			relation("team", teams, 1), relation("workspace", workspaces, 1), members("manager", 1),
 			choice("level", "intern", "regular", "senior"), text("role"),

@@ -78,6 +78,8 @@ var help = map[string]map[string]string{
 		"remote":             "You accept that prompts leave the company's network.",
 		"api_key":            secretHelp,
 		"tool_calls":         "constrained drives a model that has no tool support by a JSON schema. auto asks the server.",
+		"embedding_model":    "A model that lets search go by meaning too. Without one, search goes by keywords.",
+		"embedding_urls":     "Servers of the embedding model. Empty means the same as urls.",
 	},
 	"http_tools": {
 		"description":     "Tells the model when to use the tool.",

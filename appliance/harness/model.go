@@ -130,11 +130,14 @@ type Model struct {
 	script Reply
 	shown  string
 	turns  []*Turn
+
+	embedder Embedder
+	embedded []string
 }
 
 // NewModel starts a model that supports tools.
 func NewModel(t testing.TB, script Reply) *Model {
-	m := &Model{script: script, shown: `{"capabilities":["completion","tools"]}`}
+	m := &Model{script: script, embedder: Meanings(), shown: `{"capabilities":["completion","tools"]}`}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /api/show", func(w http.ResponseWriter, _ *http.Request) {
 		m.mu.Lock()
@@ -156,6 +159,7 @@ func NewModel(t testing.TB, script Reply) *Model {
 		m.mu.Unlock()
 		script(turn)
 	})
+	mux.HandleFunc("POST /api/embed", m.serveEmbed)
 	m.Server = Serve(t, mux)
 	return m
 }

@@ -25,6 +25,9 @@ var chatMLWithTools string
 // headerBytes covers a GGUF file's metadata, where its chat template is.
 const headerBytes = 32 << 20
 
+// pooling is where a sentence-transformers model says how its tokens make one vector.
+const pooling = "1_Pooling/config.json"
+
 // Import describes a model to load.
 type Import struct {
 	Path, Name, Quantize string
@@ -37,6 +40,8 @@ type Import struct {
 type Loaded struct {
 	Name  string
 	Tools bool
+	// Embeds is set for an embedding model, which holds no conversation.
+	Embeds bool
 }
 
 var notInName = regexp.MustCompile(`[^a-z0-9._-]+`)
@@ -54,12 +59,16 @@ func (im Import) Run(ctx context.Context, client *api.Client) (Loaded, error) {
 	name := cmp.Or(im.Name, strings.Trim(notInName.ReplaceAllString(strings.TrimSuffix(strings.ToLower(filepath.Base(whole)), ".gguf"), "-"), "-._"))
 	request := &api.CreateRequest{Model: name, Quantize: im.Quantize, Template: im.Template, Files: map[string]string{}}
 	for _, path := range paths {
-		_, _ = fmt.Fprintf(im.Progress, "Sending %s\n", filepath.Base(path))
+		file := filepath.Base(path)
+		if path == filepath.Join(im.Path, pooling) {
+			file = pooling
+		}
+		_, _ = fmt.Fprintf(im.Progress, "Sending %s\n", file)
 		digest, hasTools, err := upload(ctx, client, path)
 		if err != nil {
 			return Loaded{}, err
 		}
-		if request.Files[filepath.Base(path)] = digest; hasTools && request.Template == "" {
+		if request.Files[file] = digest; hasTools && request.Template == "" {
 			request.Template, request.Parameters = chatMLWithTools, map[string]any{"stop": []string{"<|im_start|>", "<|im_end|>"}}
 		}
 	}
@@ -82,7 +91,7 @@ func inspect(ctx context.Context, client *api.Client, name string) (Loaded, erro
 	if err != nil {
 		return Loaded{}, err
 	}
-	loaded := Loaded{Name: name, Tools: slices.Contains(shown.Capabilities, model.CapabilityTools)}
+	loaded := Loaded{Name: name, Tools: slices.Contains(shown.Capabilities, model.CapabilityTools), Embeds: slices.Contains(shown.Capabilities, model.CapabilityEmbedding)}
 	if slices.Contains(shown.Capabilities, model.CapabilityCompletion) && !loaded.Tools && shown.Renderer == "" && shown.Template == "{{ .Prompt }}" {
 		return loaded, fmt.Errorf("%s has no chat template that Ollama knows, so it cannot hold a conversation; import it again with --template", name)
 	}
@@ -114,6 +123,9 @@ func modelFiles(path string) ([]string, error) {
 		return nil, fmt.Errorf("%s holds no .gguf or .safetensors file", path)
 	case !slices.Contains(byType[".json"], filepath.Join(path, "config.json")):
 		return nil, fmt.Errorf("%s lacks config.json; copy the model's whole folder", path)
+	}
+	if _, err := os.Stat(filepath.Join(path, pooling)); err == nil {
+		byType[".json"] = append(byType[".json"], filepath.Join(path, pooling))
 	}
 	return slices.Concat(byType[".json"], byType[".jinja"], byType[".model"], byType[".safetensors"]), nil
 }

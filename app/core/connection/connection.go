@@ -40,7 +40,21 @@ type Model struct {
 	Remote      bool        `json:"remote" doc:"An admin accepts that prompts leave the company's network"`
 	APIKey      string      `json:"api_key" doc:"A reference such as secret://name, sent as a bearer token"`
 	ToolCalls   string      `json:"tool_calls" enum:"auto,native,constrained" doc:"constrained drives a model that has no tool support by a JSON schema. auto asks the server"`
+
+	EmbeddingModel string   `json:"embedding_model" maxLength:"200" doc:"A model that lets search go by meaning too. Without one, search goes by keywords"`
+	EmbeddingURLs  []string `json:"embedding_urls" maxItems:"16" doc:"Servers of the embedding model. Empty means the same as urls"`
 }
+
+// Embedder is the connection with its embedding model and that model's servers in place of its own.
+func (m *Model) Embedder() *Model {
+	embedder := *m
+	if embedder.Model = m.EmbeddingModel; len(m.EmbeddingURLs) > 0 {
+		embedder.URLs = m.EmbeddingURLs
+	}
+	return &embedder
+}
+
+func (m *Model) servers() []string { return slices.Concat(m.URLs, m.EmbeddingURLs) }
 
 // Prices are in the site's currency, for a million tokens.
 type Prices struct {
@@ -78,7 +92,8 @@ func For(models *Models, name string) *Model { return models.ByKey(cmp.Or(name, 
 func Load(base config.Base, guard *egress.Guard) (*Models, error) {
 	models, err := config.Bind(base, config.Kind[Model]{
 		Export: func(m *Model) portable.Item {
-			return portable.Pick(m, "kind", "model", "context", "concurrency", "prices", "max_classification", "remote", "tool_calls").With("servers", portable.Servers(m.URLs...))
+			return portable.Pick(m, "kind", "model", "context", "concurrency", "prices", "max_classification", "remote", "tool_calls", "embedding_model").
+				With("servers", portable.Servers(m.servers()...))
 		},
 		Collection: "models", Noun: "model", KeyField: "name", Defaults: defaults, Check: check,
 		Summary: func(m *Model) string { return fmt.Sprintf("name=%s remote=%t", m.Name, m.Remote) },
@@ -90,19 +105,21 @@ func Load(base config.Base, guard *egress.Guard) (*Models, error) {
 		if c.New == nil {
 			return nil
 		}
-		return guard.AllowSaved(c.Tx, c.Actor, c.New.URLs...)
+		return guard.AllowSaved(c.Tx, c.Actor, c.New.servers()...)
 	})
 	return models, nil
 }
 
 func defaults(m *Model) {
 	m.Kind = cmp.Or(m.Kind, Ollama)
-	m.Model = strings.TrimSpace(m.Model)
+	m.Model, m.EmbeddingModel = strings.TrimSpace(m.Model), strings.TrimSpace(m.EmbeddingModel)
 	m.Context = cmp.Or(m.Context, DefaultContext)
 	m.Concurrency = cmp.Or(m.Concurrency, 1)
 	m.ToolCalls = cmp.Or(m.ToolCalls, "auto")
-	for i, address := range m.URLs {
-		m.URLs[i] = strings.TrimRight(strings.TrimSpace(address), "/")
+	for _, addresses := range [][]string{m.URLs, m.EmbeddingURLs} {
+		for i, address := range addresses {
+			addresses[i] = strings.TrimRight(strings.TrimSpace(address), "/")
+		}
 	}
 }
 
@@ -126,11 +143,16 @@ func check(c config.Change[Model]) error {
 	if m.APIKey != "" && !vault.IsReference(m.APIKey) {
 		return fault.Invalid("api_key", "store the key as a secret, and write secret://its-name here")
 	}
-	if !m.Remote && cloudModel.MatchString(m.Model) {
-		return fault.Invalid("model", "runs in a vendor's cloud; mark the connection as remote to allow that")
+	return cmp.Or(m.checkServed("", m.Model, m.URLs), m.checkServed("embedding_", m.EmbeddingModel, m.EmbeddingURLs))
+}
+
+// checkServed checks a model and its servers, whose fields' names start with prefix.
+func (m *Model) checkServed(prefix, model string, addresses []string) error {
+	if !m.Remote && cloudModel.MatchString(model) {
+		return fault.Invalid(prefix+"model", "runs in a vendor's cloud; mark the connection as remote to allow that")
 	}
-	for i, address := range m.URLs {
-		field := fmt.Sprintf("urls[%d]", i)
+	for i, address := range addresses {
+		field := fmt.Sprintf("%surls[%d]", prefix, i)
 		u, err := egress.ParseURL(field, address)
 		if err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"deskhand/app/core/connection"
@@ -87,6 +88,7 @@ type protocol interface {
 	chat(ctx context.Context, s server, request Request, text *stream) (Reply, error)
 	models(ctx context.Context, s server) ([]string, error)
 	digest(ctx context.Context, s server) string
+	embed(ctx context.Context, s server, texts []string) ([][]float32, error)
 }
 
 var protocols = map[string]protocol{connection.Ollama: ollama{}, connection.OpenAI: openAI{}}
@@ -105,6 +107,7 @@ type server struct {
 type Client struct {
 	local, remote *http.Client
 	vault         *vault.Vault
+	chatting      atomic.Int32
 	known         sync.Map // by connection id and address: *knowledge
 	checkups      sync.Map
 }
@@ -144,6 +147,8 @@ func (c *Client) Chat(ctx context.Context, m *connection.Model, request Request)
 }
 
 func (c *Client) chatOn(ctx context.Context, s server, request Request) (Reply, error) {
+	c.chatting.Add(1)
+	defer c.chatting.Add(-1)
 	known := c.knowledgeOf(s.Model, s.url)
 	text := &stream{show: request.Draft, held: known.mayLeakReasoning(s.Facts)}
 	if text.constrained = len(request.Tools) > 0 && (s.Constrained || request.Constrain); text.constrained {

@@ -172,7 +172,7 @@ func (c *Client) Offered(ctx context.Context, m *connection.Model) []string {
 }
 
 var (
-	overflowWords = regexp.MustCompile(`(?i)context (length|size|window)|maximum context|prompt is too long|longer than the context`)
+	overflowWords = regexp.MustCompile(`(?i)context (length|size|window)|maximum context|prompt is too long|too large to process|longer than the context`)
 	missingWords  = regexp.MustCompile(`(?i)model.*(not found|does not exist)`)
 	errCut        = errors.New("the answer stopped before its end")
 )

@@ -38,6 +38,10 @@ file or with a safetensors model, or a GGUF file itself. Safetensors need Ollama
 			if err != nil {
 				return err
 			}
+			if loaded.Embeds {
+				command.Printf("Loaded %s. Choose it as the embedding model under Admin, Models.\n", loaded.Name)
+				return nil
+			}
 			how := "It calls tools natively."
 			if !loaded.Tools {
 				how = "It has no tool support, so Deskhand drives it by a JSON schema."

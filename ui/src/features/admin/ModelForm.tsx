@@ -41,6 +41,8 @@ const blank: Model = {
   remote: false,
   api_key: "",
   tool_calls: "auto",
+  embedding_model: "",
+  embedding_urls: [],
 };
 
 export function ModelForm({ model, first, onClose }: { model?: Model; first: boolean; onClose: () => void }) {
@@ -133,6 +135,23 @@ export function ModelForm({ model, first, onClose }: { model?: Model; first: boo
           {...form.getInputProps("api_key")}
         />
       </SimpleGrid>
+      <Autocomplete
+        label={t("Embedding model", "Modelo de embeddings")}
+        description={t(
+          "Lets search go by meaning too. Without one, it goes by keywords",
+          "Permite buscar também pelo sentido. Sem ele, a busca usa palavras-chave",
+        )}
+        placeholder="embeddinggemma"
+        data={offered}
+        {...form.getInputProps("embedding_model")}
+      />
+      {(form.values.embedding_model || !!form.values.embedding_urls?.length) && (
+        <TagsInput
+          label={t("Servers of the embedding model", "Servidores do modelo de embeddings")}
+          description={t("Leave empty to use the addresses above", "Deixe vazio para usar os endereços acima")}
+          {...form.getInputProps("embedding_urls")}
+        />
+      )}
       <Checkbox
         label={t("Remote", "Remoto")}
         description={t(
