@@ -14,7 +14,9 @@ import (
 	"github.com/pocketbase/pocketbase/core"
 	"golang.org/x/sync/errgroup"
 
+	"deskhand/app/core/api"
 	"deskhand/app/core/authority"
+	"deskhand/app/core/calendar"
 	"deskhand/app/core/config"
 	"deskhand/app/core/employee"
 	"deskhand/app/core/fault"
@@ -31,7 +33,7 @@ const (
 )
 
 // notAtAHub lists the collections that only work needs.
-var notAtAHub = []string{"employees", "models", "http_tools", "brand", "floor", "governance", "starting_roles", "team_tasks", "open_projects"}
+var notAtAHub = []string{"employees", "models", "http_tools", "brand", "calendar", "floor", "governance", "starting_roles", "team_tasks", "open_projects"}
 
 func (h Home) hubKey() string      { return h.path("keys", "hub.key") }
 func (h Home) hubDatabase() string { return h.path("keys", "hub.database") }
@@ -105,6 +107,8 @@ func (s *Site) wireHub(c *common, database string) error {
 	})
 	s.Kinds.Publish(authority.FloorKind, authority.FloorPolicy())
 	s.Kinds.Publish(employee.RolesKind, employee.RolesPolicy())
+	s.Kinds.Publish(calendar.Kind, calendar.Policy())
+	api.Countries(s.API)
 	policy.RegisterHub(s.Hub)
 	return errors.Join(hub.Register(s.Hub), s.wireExport(c, fleet))
 }

@@ -9,6 +9,7 @@ import (
 	"deskhand/app/core/api"
 	"deskhand/app/core/audit"
 	"deskhand/app/core/authority"
+	"deskhand/app/core/calendar"
 	"deskhand/app/core/config"
 	"deskhand/app/core/connection"
 	"deskhand/app/core/decision"
@@ -21,6 +22,7 @@ import (
 	"deskhand/app/core/people"
 	"deskhand/app/core/portable"
 	"deskhand/app/core/project"
+	"deskhand/app/core/schedule"
 	"deskhand/app/core/site"
 	"deskhand/app/core/task"
 	"deskhand/app/core/timer"
@@ -144,6 +146,13 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	if err != nil {
 		return err
 	}
+	businessDays, err := calendar.Load(base, c.settings)
+	if err != nil {
+		return err
+	}
+	ticker := schedule.NewTicker(db, s.Timers, businessDays, now)
+	s.background = append(s.background, tireless(ticker.Run))
+	api.Calendar{Calendar: businessDays, Ticker: ticker}.Register(s.API)
 	client, taskFiles := llm.New(s.Egress, c.secrets), file.New(db, s.home.files())
 	tools, executor := tool.NewRegistry(checker)
 	inbox := decision.New(decision.Services{DB: db, Tasks: tasks, Access: checker, Site: c.settings, Notices: c.notices, Timers: s.Timers, Now: now})

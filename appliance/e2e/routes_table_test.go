@@ -11,12 +11,12 @@ import (
 
 // rows has one for each route that a site serves. A feature adds its own.
 func (c *company) rows() []row {
-	return slices.Concat(c.workRows(), c.employeeRows(), c.commonRows(), c.workAdminRows(), c.policyRows(), c.syncRows(), c.evidenceRows(), c.governanceRows())
+	return slices.Concat(c.workRows(), c.employeeRows(), c.commonRows(), c.workAdminRows(), c.policyRows(), calendarRows(), c.syncRows(), c.evidenceRows(), c.governanceRows())
 }
 
 // commonRows are for the routes that a site and a hub both serve.
 func (c *company) commonRows() []row {
-	return slices.Concat(noticeRows(), c.peopleRows(), c.signInRows(), c.directoryRows(), c.adminRows(), c.auditExportRows(), c.pocketBaseRows())
+	return slices.Concat(noticeRows(), countryRows(), c.peopleRows(), c.signInRows(), c.directoryRows(), c.adminRows(), c.auditExportRows(), c.pocketBaseRows())
 }
 
 // made returns an at for a thing that the owner puts there anew, for a caller to delete.

@@ -49,12 +49,21 @@ func Load(base config.Base) (*Settings, error) {
 
 // Location is the site's time zone.
 func (l Locale) Location() *time.Location {
-	if known, ok := locations.Load(l.Timezone); ok {
-		return known.(*time.Location)
+	location, _ := Zone(l.Timezone) // checked when it was saved
+	return cmp.Or(location, time.UTC)
+}
+
+// Zone finds a time zone by its IANA name. Its fault names the field timezone.
+func Zone(name string) (*time.Location, error) {
+	if known, ok := locations.Load(name); ok {
+		return known.(*time.Location), nil
 	}
-	location, _ := time.LoadLocation(l.Timezone) // checked when it was saved
-	locations.Store(l.Timezone, cmp.Or(location, time.UTC))
-	return l.Location()
+	location, err := time.LoadLocation(name)
+	if err != nil || name == "Local" {
+		return nil, fault.Invalid("timezone", "is not a time zone; use a name such as Europe/London")
+	}
+	locations.Store(name, location)
+	return location, nil
 }
 
 // locations spares each model call the parsing of a zone file.
@@ -72,8 +81,8 @@ func defaults(s *Site) {
 }
 
 func check(c config.Change[Site]) error {
-	if _, err := time.LoadLocation(c.New.Timezone); err != nil || c.New.Timezone == "Local" {
-		return fault.Invalid("timezone", "is not a time zone; use a name such as Europe/London")
+	if _, err := Zone(c.New.Timezone); err != nil {
+		return err
 	}
 	if _, err := currency.ParseISO(c.New.Currency); err != nil {
 		return fault.Invalid("currency", "is not a currency; use a code such as EUR")

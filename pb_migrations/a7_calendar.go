@@ -1,0 +1,31 @@
+package migrations
+
+import (
+	"github.com/pocketbase/pocketbase/core"
+)
+
+func init() { core.AppMigrations.Register(calendar, nil, "a7_calendar.go") }
+
+func calendar(app core.App) error {
+	settings := collection("calendar", text("country"), text("timezone"),
+		&core.JSONField{Name: "workdays", Help: `From 0 for Sunday to 6 for Saturday, as in [1, 2, 3, 4, 5].`}, text("opens"), text("closes"),
+		&core.JSONField{Name: "holidays", Help: `As in [{"date": "01-25", "name": "City day"}]. A date without its year comes back every year.`},
+		&core.JSONField{Name: "worked", Help: `Holidays that are worked, by name or by date, as in ["Carnaval", "2027-11-15"].`},
+		&core.JSONField{Name: "hub", Hidden: true}, &core.JSONField{Name: "own", Hidden: true})
+	if err := app.Save(settings); err != nil {
+		return err
+	}
+	record := core.NewRecord(settings)
+	record.Id = "onlyrecord00000"
+	if err := app.Save(record); err != nil {
+		return err
+	}
+	_, err := app.DB().NewQuery(`
+CREATE TABLE schedules (
+	kind TEXT NOT NULL, key TEXT NOT NULL, schedule TEXT NOT NULL, timezone TEXT NOT NULL,
+	after INTEGER NOT NULL, next INTEGER NOT NULL, seen INTEGER NOT NULL, spent TEXT NOT NULL, PRIMARY KEY (kind, key)
+) STRICT;
+CREATE INDEX schedules_seen ON schedules (seen);
+`).Execute()
+	return err
+}
