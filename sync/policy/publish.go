@@ -40,7 +40,7 @@ type Policy struct {
 // Edit makes the next version of a policy. What it leaves out stays as it is.
 type Edit struct {
 	Groups  *[]string                 `json:"groups,omitzero" maxItems:"100" doc:"The groups of sites that it is for. None means every site"`
-	Content map[string]jsontext.Value `json:"content,omitzero" doc:"By kind: floor {rules, always_ask}, starting_roles {roles}. null takes a kind out"`
+	Content map[string]jsontext.Value `json:"content,omitzero" doc:"By kind: floor {rules, always_ask}, starting_roles {roles}, calendar {country, timezone, workdays, opens, closes, holidays, worked}. null takes a kind out"`
 	Note    string                    `json:"note,omitzero" maxLength:"500" doc:"Why this version was made"`
 }
 

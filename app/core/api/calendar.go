@@ -77,14 +77,15 @@ func (c Calendar) holidays(_ context.Context, _ *people.Member, in *struct {
 // Preview asks when a schedule would fire.
 type Preview struct {
 	schedule.Spec
-	From time.Time `json:"from" required:"false" doc:"The moments come after it. Left out, it is now"`
+	From    time.Time `json:"from" required:"false" doc:"The moments come after it. Left out, it is now"`
+	Closest int       `json:"closest_minutes" required:"false" minimum:"0" maximum:"1440" doc:"Refuses moments that are nearer together. It is never less than 5"`
 }
 
 func (c Calendar) preview(_ context.Context, _ *people.Member, in *Body[Preview]) (*Body[Moments], error) {
 	if in.Body.From.Year() > 9000 {
 		return nil, fault.Invalid("from", "is too far ahead")
 	}
-	s, err := c.Ticker.Check(&in.Body.Spec, schedule.Closest)
+	s, err := c.Ticker.Check(&in.Body.Spec, max(schedule.Closest, time.Duration(in.Body.Closest)*time.Minute))
 	if err != nil {
 		return nil, err
 	}

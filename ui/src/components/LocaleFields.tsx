@@ -5,12 +5,21 @@ import { languages } from "../words";
 
 type Field = "language" | "timezone" | "currency" | "date_format" | "number_format";
 
+/** The time zones to choose from, with the present one even if the browser knows it by another name. */
+export const zones = (present: string) => [
+  ...new Set(["UTC", present || "UTC", ...Intl.supportedValuesOf("timeZone")]),
+];
+
 export function LocaleFields({ input }: { input: (field: Field) => GetInputPropsReturnType }) {
-  const zones = [...new Set(["UTC", String(input("timezone").value), ...Intl.supportedValuesOf("timeZone")])];
   return (
     <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
       <Select label={t("Language", "Idioma")} data={languages} {...input("language")} />
-      <Select label={t("Time zone", "Fuso horário")} searchable data={zones} {...input("timezone")} />
+      <Select
+        label={t("Time zone", "Fuso horário")}
+        searchable
+        data={zones(String(input("timezone").value))}
+        {...input("timezone")}
+      />
       <Select
         label={t("Currency", "Moeda")}
         searchable

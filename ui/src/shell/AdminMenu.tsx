@@ -25,6 +25,7 @@ export function AdminMenu({ paths, onPick }: { paths: string[]; onPick: () => vo
     floor: configures && t("Company floor", "Piso da empresa"),
     connections: configures && t("Connections", "Conexões"),
     mail: configures && t("Mail", "E-mail"),
+    calendar: configures && t("Calendar", "Calendário"),
     site: configures && t("Site", "Instalação"),
     hub: can("audit") && t("Hub", "Hub"),
     audit: can("audit") && t("Audit", "Auditoria"),

@@ -33,6 +33,7 @@ const pages = Object.entries({
   "admin/directory": lazy(() => import("../features/directory/Directory")),
   "admin/hub": lazy(() => import("../features/sync/Hub")),
   "admin/site": lazy(() => import("../features/admin/Site")),
+  "admin/calendar": lazy(() => import("../features/schedules/Calendar")),
   "admin/audit": lazy(() => import("../features/admin/Audit")),
 });
 

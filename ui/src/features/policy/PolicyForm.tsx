@@ -9,13 +9,14 @@ import { Rows } from "../../components/Loaded";
 import { Form, Section } from "../../components/Page";
 import { t } from "../../i18n";
 import { groupsOf, useFleet } from "../hub/queries";
+import { CalendarFields, noRules, type Rules } from "../schedules/CalendarFields";
 import { FloorFields, noDemands, type Demands } from "./FloorFields";
 import { blankRole, RoleEditor, RoleRow, type Draft } from "./RoleEditor";
 import { kindName } from "./words";
 
 export type Version = HubSchemas["Policy"];
 
-type Content = { floor?: Demands; starting_roles?: { roles: Draft[] } };
+type Content = { floor?: Demands; calendar?: Rules; starting_roles?: { roles: Draft[] } };
 
 const demandsAnything = ({ rules, always_ask }: Demands) =>
   always_ask.length > 0 || rules.some(({ mode, separation }) => mode !== "auto" || separation);
@@ -32,6 +33,7 @@ export function PolicyForm({ latest, from }: { latest?: Version; from?: Version 
       groups: from?.groups ?? [],
       note: "",
       floor: content.floor ?? noDemands,
+      calendar: content.calendar ?? noRules,
       roles: content.starting_roles?.roles ?? [],
     },
   });
@@ -50,6 +52,9 @@ export function PolicyForm({ latest, from }: { latest?: Version; from?: Version 
             content: {
               ...content,
               floor: demandsAnything(floor) ? floor : null,
+              calendar: Object.values(form.values.calendar).some(({ length }) => length > 0)
+                ? form.values.calendar
+                : null,
               starting_roles: roles.length > 0 ? { roles } : null,
             },
           },
@@ -105,6 +110,12 @@ export function PolicyForm({ latest, from }: { latest?: Version; from?: Version 
             ))}
           </Rows>
           <Add onClick={() => setEditing(blankRole)}>{t("Add a role", "Adicionar uma função")}</Add>
+        </Section>
+        <Section
+          title={kindName("calendar")}
+          about={t("A site can add holidays of its own.", "Uma instalação pode adicionar os próprios feriados.")}
+        >
+          <CalendarFields value={form.values.calendar} onChange={(next) => form.setFieldValue("calendar", next)} />
         </Section>
         {configures && (
           <TextInput

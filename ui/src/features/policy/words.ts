@@ -5,6 +5,7 @@ import { humanise, startingRoleName } from "../../words";
 const knownKind = words({
   floor: ["Company floor", "Piso da empresa"],
   starting_roles: ["Starting roles", "Funções iniciais"],
+  calendar: ["Business calendar", "Calendário de dias úteis"],
   site: ["Site settings", "Ajustes da instalação"],
   egress: ["Allowed hosts", "Endereços permitidos"],
   models: ["Models", "Modelos"],
