@@ -19,6 +19,7 @@ func (h Home) path(parts ...string) string { return filepath.Join(string(h), fil
 func (h Home) data() string                { return h.path("pb_data") }
 func (h Home) files() string               { return h.path("pb_data", "task_files") }
 func (h Home) desks() string               { return h.path("desks") }
+func (h Home) index() string               { return h.path("index") }
 func (h Home) vaultKey() string            { return h.path("keys", "vault.key") }
 func (h Home) commands() string            { return h.path("run") }
 

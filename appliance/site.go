@@ -24,6 +24,7 @@ import (
 	"deskhand/app/core/store"
 	"deskhand/app/core/timer"
 	"deskhand/app/oversight/signin"
+	"deskhand/app/tools/knowledge"
 	"deskhand/app/tools/workspace"
 	_ "deskhand/pb_migrations" // ours
 	"deskhand/sandboxes/container"
@@ -49,6 +50,9 @@ type Site struct {
 	Desks   *workspace.Desks
 	Link    *sitesync.Link
 	Hub     *hub.Console
+
+	// Knowledge is nil at a hub.
+	Knowledge *knowledge.Library
 
 	now     func() time.Time
 	home    Home
@@ -152,6 +156,11 @@ func shutDown(ctx context.Context, server *http.Server) error {
 func (s *Site) Close() error {
 	if s.Desks != nil {
 		s.Desks.Close()
+	}
+	if s.Knowledge != nil {
+		if err := s.Knowledge.Close(); err != nil {
+			slog.Error("cannot close the knowledge base", "cause", err)
+		}
 	}
 	s.DB.Close()
 	if err := s.log.Seal(); err != nil {

@@ -2,6 +2,8 @@ package appliance
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 
 	"github.com/pocketbase/pocketbase/core"
 
@@ -39,6 +41,7 @@ import (
 	"deskhand/app/tools/files"
 	"deskhand/app/tools/httptools"
 	"deskhand/app/tools/human"
+	"deskhand/app/tools/knowledge"
 	"deskhand/app/tools/studio"
 	"deskhand/app/tools/workspace"
 	"deskhand/app/work/activity"
@@ -191,6 +194,15 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	if err := errors.Join(files.Register(tools, texts, s.API, taskRoutes), human.Register(tools)); err != nil {
 		return err
 	}
+	s.Knowledge, err = knowledge.Register(knowledge.Services{
+		Base: base, Home: string(s.home), Index: s.home.index(), Folders: filepath.SplitList(os.Getenv("DESKHAND_KNOWLEDGE_FOLDERS")),
+		Access: checker, Site: c.settings, Tasks: tasks, Models: c.models, LLM: client, Reader: texts.Reader, Egress: s.Egress,
+		Timers: s.Timers, Registry: tools, Content: &s.Content, API: s.API, Now: now,
+	})
+	if err != nil {
+		return err
+	}
+	s.background = append(s.background, tireless(s.Knowledge.Run))
 	s.Desks, err = workspace.Register(workspace.Services{
 		Dir: s.home.desks(), Sandbox: sandbox, DB: db, Tasks: taskRoutes, Site: c.settings, Timers: s.Timers, Registry: tools, API: s.API, Now: now,
 	})

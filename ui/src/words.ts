@@ -56,6 +56,7 @@ export const groupName = words({
   ask: ["Asking a person", "Perguntar a uma pessoa"],
   shell: ["Running programs", "Executar programas"],
   data: ["Data analysis and deliverables", "Análise de dados e entregas"],
+  knowledge: ["The knowledge base", "Base de conhecimento"],
   http: ["Company systems", "Sistemas da empresa"],
 });
 
@@ -103,6 +104,7 @@ const builtInTool = words({
   query_data: ["Query", "Consulta"],
   analyze_data: ["Analysis", "Análise"],
   create_deliverable: ["Make a deliverable", "Criar uma entrega"],
+  search_knowledge: ["Search the knowledge base", "Buscar na base de conhecimento"],
   ask_human: ["Ask a person", "Perguntar a uma pessoa"],
 });
 

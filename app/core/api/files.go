@@ -63,7 +63,7 @@ func (s Tasks) registerFiles(a *API) {
 func (s Tasks) stage(uploads []Upload) (*file.Staged, error) {
 	contents := make([]file.Content, len(uploads))
 	for i, upload := range uploads {
-		content, err := upload.decode()
+		content, err := upload.Decode()
 		if err == nil && slices.ContainsFunc(contents[:i], func(other file.Content) bool { return other.Name == content.Name }) {
 			err = fault.Invalid("name", "two files are named %s; rename one", content.Name)
 		}
@@ -75,7 +75,8 @@ func (s Tasks) stage(uploads []Upload) (*file.Staged, error) {
 	return s.Files.Stage(contents...)
 }
 
-func (u Upload) decode() (content file.Content, err error) {
+// Decode gives the file under the name that it is stored by.
+func (u Upload) Decode() (content file.Content, err error) {
 	if content.Data, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(u.Content, "=\r\n")); err != nil {
 		return content, fault.Invalid("content_base64", "is not base64: %v", err)
 	}
