@@ -76,12 +76,9 @@ func (s *Settings) Days() *Days {
 // Timezone is the calendar's, or else the site's.
 func (s *Settings) Timezone() string { return cmp.Or(s.Only().Timezone, s.site.Only().Timezone) }
 
-func defaults(c *Calendar) {
-	if len(c.Workdays) == 0 {
-		c.Workdays = []int{1, 2, 3, 4, 5}
-	}
-	c.Opens, c.Closes = cmp.Or(c.Opens, "09:00"), cmp.Or(c.Closes, "18:00")
-}
+func usual() Week { return Week{Workdays: []int{1, 2, 3, 4, 5}, Opens: "09:00", Closes: "18:00"} }
+
+func defaults(c *Calendar) { c.Week = c.over(usual()) }
 
 func check(c config.Change[Calendar]) error {
 	if people.IsSystem(c.Actor) {

@@ -2,7 +2,6 @@ package calendar
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"deskhand/app/core/config"
@@ -28,15 +27,9 @@ func combine(first, second Rules) Rules {
 	return both
 }
 
-// show leaves out what is not set, and has an item for each holiday, so that a site's own are no drift.
+// show fills in the usual week, so that a site that keeps to it does not differ from a policy that leaves it open.
 func (r Rules) show() portable.Items {
-	week := portable.Pick(r.Week, "country", "timezone", "workdays", "opens", "closes")
-	for field, value := range maps.Clone(week) {
-		if string(value) == `""` || string(value) == `[]` {
-			delete(week, field)
-		}
-	}
-	items := portable.Items{"": week}
+	items := portable.Items{"": portable.Pick(r.over(usual()), "country", "timezone", "workdays", "opens", "closes")}
 	for _, holiday := range r.Holidays {
 		items[holiday.Date] = portable.Pick(holiday, "name")
 	}
