@@ -16,7 +16,8 @@ import (
 // Holdings is what still rests on a member.
 type Holdings struct {
 	access.Seats
-	Private int `json:"private_employees" doc:"How many they have. Told only once they are inactive"`
+	Private    int            `json:"private_employees" doc:"How many they have. Told only once they are inactive"`
+	Belongings map[string]int `json:"belongings" doc:"How many things of each sort are in their name, such as standing_tasks"`
 }
 
 // Handover says what becomes of a member's holdings.
@@ -67,7 +68,7 @@ func (f feature) holdings(member string) (Holdings, error) {
 }
 
 func (f feature) holdingsOf(m *people.Member) Holdings {
-	return Holdings{Seats: f.Access.Seats(m.ID, f.Site.Only()), Private: len(f.retirable(m))}
+	return Holdings{Seats: f.Access.Seats(m.ID, f.Site.Only()), Private: len(f.retirable(m)), Belongings: f.belongings.count(m.ID)}
 }
 
 // owes reports whether a member has left, and something still rests on them.
@@ -76,7 +77,7 @@ func (f feature) owes(m *people.Member) bool {
 		return false
 	}
 	held := f.holdingsOf(m)
-	return held.Any() || held.Private > 0
+	return held.Any() || held.Private > 0 || len(held.Belongings) > 0
 }
 
 func (f feature) employees(kind string) []*employee.Employee {
@@ -102,7 +103,7 @@ func (f feature) handOver(admin *people.Member, member string, h Handover) error
 		return fault.Invalid("retire_private", "only an inactive member's private employees can be retired")
 	}
 	if successor != nil {
-		if err := (succession{f, admin, leaver, successor}).move(held.Seats); err != nil {
+		if err := (succession{f, admin, leaver, successor}).move(held); err != nil {
 			return err
 		}
 	}

@@ -16,11 +16,14 @@ import (
 // One timer looks after everyone who has left, however many a directory deactivates at once.
 const leftTimer = "leavers.left"
 
-type feature struct{ *decision.Inbox }
+type feature struct {
+	*decision.Inbox
+	belongings *Belongings
+}
 
 // Register follows the members, and adds the routes of a hand-over.
-func Register(a *api.API, inbox *decision.Inbox) {
-	f := feature{inbox}
+func Register(a *api.API, inbox *decision.Inbox) *Belongings {
+	f := feature{inbox, &Belongings{}}
 	f.Access.Directory.Members.Follow(func(c config.Change[people.Member]) error {
 		if !c.Old.Present() || c.New.Present() {
 			return nil
@@ -32,6 +35,7 @@ func Register(a *api.API, inbox *decision.Inbox) {
 	})
 	f.Timers.Handle(leftTimer, f.windUp)
 	f.registerHandover(a)
+	return f.belongings
 }
 
 // adminsTold keeps a directory that deactivates many at once from sending a notice for each.

@@ -20,11 +20,11 @@ type succession struct {
 }
 
 // move commits the seats in teams and workspaces first, since they decide what the successor can read and manage.
-func (s succession) move(held access.Seats) error {
+func (s succession) move(held Holdings) error {
 	told := false
-	for _, step := range []func(*store.Tx, access.Seats) (bool, error){s.movePlaces, s.moveSay} {
+	for _, step := range []func(*store.Tx, access.Seats) (bool, error){s.movePlaces, s.moveBelongings, s.moveSay} {
 		err := s.DB.Transact(s.DB.App(), func(tx *store.Tx) error {
-			if moved, err := step(tx, held); err != nil || !moved || told {
+			if moved, err := step(tx, held.Seats); err != nil || !moved || told {
 				return err
 			}
 			told = true
@@ -34,10 +34,14 @@ func (s succession) move(held access.Seats) error {
 			return err
 		}
 	}
-	if held.Any() && !told {
+	if (held.Any() || len(held.Belongings) > 0) && !told {
 		return fault.Invalid("to", "can take none of this over; add them to the teams concerned first")
 	}
 	return nil
+}
+
+func (s succession) moveBelongings(tx *store.Tx, _ access.Seats) (bool, error) {
+	return s.belongings.move(tx, s.admin, s.from, s.to)
 }
 
 func (s succession) replaceIn(ids []string) []string {

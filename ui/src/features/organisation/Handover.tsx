@@ -10,7 +10,12 @@ import { t } from "../../i18n";
 
 const passable = (held: Schemas["LeaversHoldings"]) =>
   held.manages.length + held.approves.length + held.maintains.length + held.administers.length > 0 ||
+  Object.keys(held.belongings).length > 0 ||
   held.site_approver;
+
+const sorts: Record<string, [string, string]> = {
+  standing_tasks: ["Standing tasks", "Tarefas permanentes"],
+};
 
 /** Those who have left, and on whom something still rests. */
 export function Leavers() {
@@ -85,6 +90,9 @@ export function Handover({ member, onClose }: { member: Schemas["Colleague"]; on
                   {held.administers.length > 0 && (
                     <List.Item>{`${t("Is an admin of the workspace", "É admin do espaço")} ${names(held.administers)}`}</List.Item>
                   )}
+                  {Object.entries(held.belongings).map(([sort, count]) => (
+                    <List.Item key={sort}>{`${t(...(sorts[sort] ?? [sort, sort]))}: ${count}`}</List.Item>
+                  ))}
                   {held.site_approver && (
                     <List.Item>{t("Is one of the site's approvers", "É um dos aprovadores da instalação")}</List.Item>
                   )}
