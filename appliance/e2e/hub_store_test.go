@@ -28,7 +28,7 @@ func TestTheHubsStoreKeepsOneContractOnBothDatabases(t *testing.T) {
 	for name, contract := range map[string]func(*testing.T, *Site){
 		"any order": contractAnyOrder, "gaps": contractGaps, "forks and epochs": contractForks, "alerts": contractAlerts, "search": contractSearch,
 		"odd words": contractOddWords, "usage": contractUsage, "keys and export": contractKeys, "at once": contractAtOnce, "all or nothing": contractAllOrNothing,
-		"setbacks": contractSetbacks, "late across an epoch": contractLateEpoch, "former keys": contractFormerKeys,
+		"setbacks": contractSetbacks, "late across an epoch": contractLateEpoch, "former keys": contractFormerKeys, "three epochs": contractThreeEpochs,
 	} {
 		t.Run("sqlite/"+name, func(t *testing.T) { contract(t, StartHub(t, "")) })
 		t.Run("postgresql/"+name, func(t *testing.T) { contract(t, StartHub(t, postgres.Database(t))) })

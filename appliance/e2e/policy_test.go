@@ -116,6 +116,10 @@ func TestPoliciesCombineAndFollowASiteBetweenGroupsUntilItLeaves(t *testing.T) {
 	publishPolicy(other, "base", Object{"floor": demanding("read", "notify")})
 	assert.Equal(t, "current", rolloutState(other, s), "another hub's serials are its own")
 	assert.Equal(t, "notify", floorFor(s, "read"))
+
+	s.Must(del, "/api/sync", nil)
+	s.Must(post, "/api/sync/enroll", Object{"token": hub.Must(post, plant+"/token", nil).Get("token").Str})
+	refused(t, 400, s.Import(inBoth))
 }
 
 func TestAnOldReplayedOrDamagedPolicyIsRefused(t *testing.T) {
@@ -277,8 +281,8 @@ func TestPromiseAToolIsNotRetypedPastTheHubsFloor(t *testing.T) {
 	followPolicy(hub, s)
 	record := "/api/collections/http_tools/records/" + s.Get("/api/http-tools/pay").Get("id").Str
 	for _, action := range []string{"read", "delete"} {
-		refused(t, 403, s.Do(put, "/api/http-tools/pay", Object{"action_type": action}))
-		refused(t, 403, s.SignIn("_superusers", OwnerEmail).Do(patch, record, Object{"action_type": action}))
+		refused(t, 400, s.Do(put, "/api/http-tools/pay", Object{"action_type": action}))
+		refused(t, 400, s.SignIn("_superusers", OwnerEmail).Do(patch, record, Object{"action_type": action}))
 	}
 	for _, action := range []string{"read", "financial"} {
 		s.Must(put, "/api/http-tools/note", Object{"action_type": action})

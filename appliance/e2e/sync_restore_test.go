@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -69,30 +71,50 @@ func contractLateEpoch(t *testing.T, hub *Site) {
 
 func contractFormerKeys(t *testing.T, hub *Site) {
 	s := simulatedAt(hub, "Plant", 10)
-	sendFrame(hub, s, s.Frame(0, 10))
 	thief := Simulate(t, "Plant", s.String())
 	thief.Work(10)
-	thief.Identity, thief.Secret, s.Secret = s.Identity, "", ""
-	s.Work(20)
-	late := s.Frame(10, 20)
+	thief.Identity = s.Identity
+	s.Work(30)
+	late := [][]byte{s.Frame(20, 30), s.Frame(0, 10), s.Frame(8, 20)}
 	s.Rotate()
-	for i := range 20 {
+	sendFrame(hub, s, s.Frame(30, 40))
+	for i := range 30 {
 		thief.Append(audit.Entry{Action: fmt.Sprint("forged.", i)})
 	}
-	sendFrame(hub, s, s.Frame(20, 30))
-	for _, to := range []int64{15, 20, 30} {
+	for _, to := range []int64{15, 30, 40} {
 		thief.Stamp = 0
-		assert.Contains(t, hub.Import(thief.Frame(10, to)).Body, "has replaced")
+		assert.Zero(t, ok(t, hub.Import(thief.Frame(0, to))).Get("entries").Int())
 	}
-	assert.Equal(t, []string{"gap"}, alertsOf(hub))
-	ok(t, hub.Import(late))
+	for _, file := range late {
+		assert.Equal(t, []string{"gap"}, alertsOf(hub))
+		ok(t, hub.Import(file))
+	}
 	assert.Equal(t, []string{simulatedLog(s)}, heldLogs(t, hub))
 	assert.Empty(t, alertsOf(hub))
 
 	thief.Stamp = s.Stamp
 	_, err := thief.Send(hub.URL, thief.Frame(10, 10))
 	assert.ErrorContains(t, err, "403")
-	assert.Equal(t, []string{"old_key"}, alertsOf(hub))
+	assert.Equal(t, `["locked_out",["wrong_key"]]`, hub.Get(plant).Get("[health,alerts.#.kind]").Raw)
+}
+
+func contractThreeEpochs(t *testing.T, hub *Site) {
+	s := simulatedAt(hub, "Plant", 50)
+	sendFrame(hub, s, s.Frame(0, 50))
+	logs := []string{simulatedLog(s)}
+	later := Simulate(t, "Plant", s.String()) // the same site, from a later backup
+	later.Work(50)
+	later.Identity, later.Stamp = s.Identity, 100
+	for i, restored := range []*Simulated{s, later} {
+		restored.Truncate(20 + 20*int64(i))
+		restored.Append(audit.Entry{Action: "sync.epoch_declared"})
+		restored.Epoch = fmt.Sprint("restored", i)
+		sendFrame(hub, restored, restored.Frame(0, 10))
+		sendFrame(hub, restored, restored.Frame(10, restored.Size()))
+		logs = append(logs, simulatedLog(restored))
+	}
+	assert.Equal(t, logs, heldLogs(t, hub))
+	assert.Equal(t, 52, count(hub.Client, "/api/hub/audit?limit=1000"))
 }
 
 func TestARestoredHubLearnsFromItsSitesWhatItForgot(t *testing.T) {
@@ -113,9 +135,19 @@ func TestARestoredHubLearnsFromItsSitesWhatItForgot(t *testing.T) {
 
 	hub.Must(post, "/api/hub/rotate", nil)
 	s.Sync()
+	underLostKey := hub.Bundle()
 	noticed("a later key")
+	assert.Equal(t, "locked_out", s.Get("/api/sync").Get("state").Str)
+	restore = copyHome(t, hub)
 	enrolAgain(hub, s)
+	ok(t, s.Import(underLostKey))
 	assert.Equal(t, "ok", s.Sync().Get("state").Str)
+
+	restore()
+	refused(t, 409, s.Do(post, "/api/sync/now", nil))
+	assert.Equal(t, "locked_out", s.Get("/api/sync").Get("state").Str)
+	assert.Contains(t, alertsOf(hub), "wrong_key")
+	enrolAgain(hub, s)
 
 	restore = copyHome(t, hub)
 	hub.Must(post, plant+"/revoke", nil)
@@ -135,6 +167,7 @@ func TestASiteThatLeavesTellsItsHubOnceItCan(t *testing.T) {
 	s.Restart()
 	Until(t, func() bool { return !s.Get("/api/sync").Get("leaving").Bool() }, func() string { return s.Get("/api/sync").Body })
 	assert.Equal(t, []string{owed}, heldLogs(t, hub))
+	assert.NotEmpty(t, s.Get("/api/sync").Get("receipt").Str)
 	hub.Advance(2 * time.Hour)
 	assert.NoError(t, hub.Inner.Hub.NoticeSilence())
 	assert.Equal(t, `["left",["left"]]`, hub.Get(plant).Get("[health,alerts.#.kind]").Raw)
@@ -164,4 +197,43 @@ func TestASiteWithoutALinkKeepsItsKeyAndLeavesByFile(t *testing.T) {
 	assert.Equal(t, []string{"left"}, alertsOf(hub))
 	assert.False(t, s.Must(del, "/api/sync", nil).Get("leaving").Bool())
 	refused(t, 409, s.Do(post, "/api/sync/export", Object{}))
+}
+
+func TestALeavingIsNoticedThoughTheSiteCameBackFirst(t *testing.T) {
+	t.Parallel()
+	hub, s := StartHub(t, ""), Start(t)
+	token := Object{"token": hub.SiteToken("Plant"), "one_way": true}
+	s.Must(post, "/api/sync/enroll", token)
+	ok(t, hub.Import(s.Bundle()))
+	for range 2 {
+		s.Must(del, "/api/sync", nil)
+		refused(t, 409, s.Do(post, "/api/sync/enroll", token))
+	}
+	enrolAgain(hub, s)
+	s.Sync()
+	assert.Equal(t, `["ok",["left"]]`, hub.Get(plant).Get("[health,alerts.#.kind]").Raw)
+}
+
+func TestADropFolderSendsARestoredHubWhatItLost(t *testing.T) {
+	hub, s := unlinked(t, Object{})
+	ok(t, hub.Import(s.Bundle()))
+	restore := copyHome(t, hub)
+	grow(s, 3)
+	ok(t, hub.Import(s.Bundle()))
+	ok(t, s.Import(hub.Bundle()))
+	s.Drop = t.TempDir()
+	s.Restart()
+	dropped := func() (data []byte) {
+		files, _ := filepath.Glob(filepath.Join(s.Drop, "out", "*.bundle"))
+		for _, file := range files {
+			data, _ = os.ReadFile(file)
+		}
+		return data
+	}
+	Until(t, func() bool { return dropped() != nil }, func() string { return "no file" })
+	restore()
+	s.Restart() // which lets the first file be noted
+	ok(t, s.Import(hub.Bundle()))
+	s.Advance(16 * time.Minute)
+	Until(t, func() bool { hub.Import(dropped()); return heldLogs(t, hub)[0] == logOf(t, s) }, func() string { return hub.Get(plant).Body })
 }

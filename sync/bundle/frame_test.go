@@ -80,7 +80,7 @@ func TestOnlyThePinnedKeyAndItsSuccessorsAreBelieved(t *testing.T) {
 		}
 		for name, forged := range forgeries {
 			_, err := opened(sealed(t, forged, nil), key)
-			assert.ErrorIs(t, err, errStranger, "%s, with %d pinned", name, pinned)
+			assert.ErrorIs(t, err, ErrStranger, "%s, with %d pinned", name, pinned)
 		}
 	}
 }

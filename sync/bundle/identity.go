@@ -43,7 +43,8 @@ func (l Lineage) Keys() (keys []string) {
 // Has reports whether the lineage claims a key.
 func (l Lineage) Has(key string) bool { return l.index(key) >= 0 }
 
-var errStranger = fault.New(http.StatusForbidden, "This is not signed by the pinned key or a successor of it. It is someone else's, or was made before a rotation.")
+// ErrStranger refuses a signature.
+var ErrStranger = fault.New(http.StatusForbidden, "This is not signed by the pinned key or a successor of it. It is someone else's, or was made before a rotation, or by a hub that was restored to before one.")
 
 func succession(key string) []byte { return []byte("deskhand-next-key\n" + key + "\n") }
 
@@ -51,16 +52,16 @@ func succession(key string) []byte { return []byte("deskhand-next-key\n" + key +
 func (l Lineage) vouches(pinned string, message, signature []byte) error {
 	at := l.index(pinned)
 	if at < 0 {
-		return errStranger
+		return ErrStranger
 	}
 	for _, next := range l[at+1:] {
 		if !signedBy(pinned, succession(next.Key), next.Signature) {
-			return errStranger
+			return ErrStranger
 		}
 		pinned = next.Key
 	}
 	if !signedBy(pinned, message, signature) {
-		return errStranger
+		return ErrStranger
 	}
 	return nil
 }

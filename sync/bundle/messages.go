@@ -81,6 +81,12 @@ func DecodeUpload(body []byte) (*Upload, error) {
 	return u, nil
 }
 
+// LeftAction is that of the audit entry with which a site leaves its hub.
+const LeftAction = "sync.left"
+
+// LeftDetail is that entry's detail.
+func LeftDetail(site, key string) string { return "site=" + site + " key=" + key }
+
 // Reply is the body of a frame to a site, as JSON.
 type Reply struct {
 	Name string    `json:"name"`

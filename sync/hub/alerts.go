@@ -18,7 +18,7 @@ const (
 	Silence  AlertKind = "silence"
 	NewEpoch AlertKind = "epoch"
 	Left     AlertKind = "left"
-	OldKey   AlertKind = "old_key"
+	WrongKey AlertKind = "wrong_key"
 	Restored AlertKind = "hub_restored"
 )
 
@@ -27,7 +27,7 @@ type Alert struct {
 	ID       store.ID  `json:"id"`
 	Site     string    `json:"site" doc:"Its id"`
 	SiteName string    `json:"site_name"`
-	Kind     AlertKind `json:"kind" enum:"gap,fork,rollback,silence,epoch,left,old_key,hub_restored"`
+	Kind     AlertKind `json:"kind" enum:"gap,fork,rollback,silence,epoch,left,wrong_key,hub_restored"`
 	Detail   string    `json:"detail"`
 	Raised   time.Time `json:"raised"`
 	Closed   time.Time `json:"closed,omitzero"`

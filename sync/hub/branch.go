@@ -1,8 +1,6 @@
 package hub
 
 import (
-	"bytes"
-	"cmp"
 	"crypto/rand"
 	"encoding/binary"
 	"fmt"
@@ -100,48 +98,4 @@ func (b *branch) leaves(q store.Querier, from, to int64) (shared [][]byte, err e
 	}
 	own, err := ownLeaves(q, b.ID, from, to)
 	return append(shared, own...), err
-}
-
-// common counts the leaves that two lists begin with.
-func common(a, b [][]byte) (n int) {
-	for n < len(a) && n < len(b) && bytes.Equal(a[n], b[n]) {
-		n++
-	}
-	return n
-}
-
-// inherit counts how many of the next leaves the parent holds already, while the two have not yet parted.
-func (b *branch) inherit(q store.Querier, next [][]byte) (int, error) {
-	if b.Parent == 0 || b.Shared < b.Frontier.Size {
-		return 0, nil
-	}
-	parent, err := branchByID(q, b.Parent)
-	if err != nil {
-		return 0, err
-	}
-	theirs, err := parent.leaves(q, b.Shared, b.Shared+int64(len(next)))
-	return common(theirs, next), err
-}
-
-// adopt lets the later epochs share the next leaves, where one of them brought those first. It counts them.
-func (b *branch) adopt(tx *Tx, next [][]byte) (most int, _ error) {
-	all, err := store.All(tx, branchFields, `SELECT state FROM branches WHERE site = ?`, b.Site)
-	if err != nil {
-		return 0, err
-	}
-	for _, child := range all {
-		if child.Parent != b.ID || child.Shared != b.Frontier.Size {
-			continue
-		}
-		theirs, err := child.leaves(tx, child.Shared, child.Shared+int64(len(next)))
-		if err != nil {
-			return 0, err
-		}
-		same := common(theirs, next)
-		child.Shared, most = child.Shared+int64(same), max(most, same)
-		if err := cmp.Or(dropBelow(tx, child.ID, child.Shared), child.save(tx)); err != nil {
-			return 0, err
-		}
-	}
-	return most, nil
 }

@@ -12,7 +12,7 @@ import (
 type SiteView struct {
 	ID string `json:"id"`
 	Terms
-	Health   string    `json:"health" enum:"waiting,ok,behind,silent,diverged,left,revoked" doc:"waiting has not been heard from; diverged has a log that does not extend the hub's"`
+	Health   string    `json:"health" enum:"waiting,ok,behind,silent,diverged,locked_out,left,revoked" doc:"waiting has not been heard from; diverged has a log that does not extend the hub's"`
 	Verified int64     `json:"verified_size" doc:"How many entries of its present epoch the hub has checked and holds"`
 	Lag      int64     `json:"lag" doc:"How many more it last said that it has"`
 	Seen     time.Time `json:"last_seen,omitzero"`
@@ -31,7 +31,7 @@ type Epoch struct {
 	Begun   time.Time `json:"begun"`
 	Size    int64     `json:"size"`
 	Root    string    `json:"root"`
-	Shared  int64     `json:"shared" doc:"How many of its first entries are the same as in the epoch before"`
+	Shared  int64     `json:"shared" doc:"How many of its first entries are the same as in an earlier epoch"`
 	Current bool      `json:"current"`
 }
 
@@ -78,6 +78,8 @@ func (s *Site) health(b *branch, now time.Time) string {
 	switch {
 	case s.Revoked:
 		return "revoked"
+	case s.LockedOut:
+		return "locked_out"
 	case s.Left:
 		return "left"
 	case b == nil:

@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"fmt"
 
 	"deskhand/app/core/fault"
@@ -34,7 +35,11 @@ func (d *delivery) closeGap() error {
 		case err != nil:
 			return err
 		case packed != nil:
-			if err := d.unpark(packed); err != nil {
+			u, err := unpackUpload(packed)
+			if err == nil {
+				err = d.extend(u)
+			}
+			if err != nil {
 				return err
 			}
 		case b.ID != d.site.Branch: // the site can no longer fill it
@@ -43,7 +48,7 @@ func (d *delivery) closeGap() error {
 			return d.raiseGap()
 		default:
 			b.Wanted = 0
-			return d.clear(d.tx, d.site.ID, Gap)
+			return cmp.Or(d.forgetDoubted(), d.clear(d.tx, d.site.ID, Gap))
 		}
 	}
 	return nil
@@ -59,14 +64,10 @@ func (d *delivery) raiseGap() error {
 	return d.raise(d.tx, d.site.ID, Gap, occasion, fmt.Sprintf("Entries from position %d on have not arrived, and later ones have. At the site: deskhand sync export --since %[1]d FILE", size))
 }
 
-func (d *delivery) unpark(packed []byte) error {
+func unpackUpload(packed []byte) (*upload, error) {
 	body, err := bundle.Unpack(packed)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	u, err := readUpload(body, packed)
-	if err != nil {
-		return err
-	}
-	return d.extend(u)
+	return readUpload(body, packed)
 }

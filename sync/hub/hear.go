@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"encoding/json/jsontext"
 	"fmt"
+	"strings"
 
+	"deskhand/app/core/audit"
 	"deskhand/app/core/store"
 	"deskhand/sync/bundle"
 )
@@ -20,13 +22,13 @@ func (d *delivery) hear(u *upload, byFile bool) error {
 			return err
 		}
 	}
-	if u.Left && !s.Left {
-		if err := d.raise(d.tx, s.ID, Left, fmt.Sprint(u.Stamp), "An owner took it out of the hub, which ended its policies."); err != nil {
+	if u.Left {
+		if err := d.raiseLeft(s.Key); err != nil {
 			return err
 		}
 	}
 	s.Stamp, s.Seen, s.ByFile, s.Version, s.Left, s.Revoked = u.Stamp, d.Now().UTC(), byFile, u.Version, u.Left, u.Revoked
-	s.Branch, d.branch.Total, d.branch.Heard = d.branch.ID, u.Total, true
+	s.LockedOut, s.Branch, d.branch.Total, d.branch.Heard = false, d.branch.ID, u.Total, true
 	if u.Damaged != nil {
 		detail := fmt.Sprintf("Its own check finds that its entry at position %d was changed or removed. What the hub holds is as it arrived.", *u.Damaged)
 		if err := d.raise(d.tx, s.ID, Fork, fmt.Sprint(u.Epoch, "/damaged/", *u.Damaged), detail); err != nil {
@@ -39,6 +41,23 @@ func (d *delivery) hear(u *upload, byFile bool) error {
 		}
 	}
 	return nil
+}
+
+// noticeLeavings reads the log too, since a site may have come back before the hub heard that it had gone.
+func (d *delivery) noticeLeavings(entries []audit.Entry) (err error) {
+	for i := 0; err == nil && i < len(entries); i++ {
+		if e := &entries[i]; e.Action == bundle.LeftAction {
+			if key, ours := strings.CutPrefix(e.Detail, bundle.LeftDetail(d.site.ID, "")); ours {
+				err = d.raiseLeft(key)
+			}
+		}
+	}
+	return err
+}
+
+// raiseLeft goes by the key, under which a site can leave only once.
+func (d *delivery) raiseLeft(key string) error {
+	return d.raise(d.tx, d.site.ID, Left, bundle.Digest([]byte(key)), "An owner took it out of the hub, which ended its policies.")
 }
 
 // noticeSetback compares the site with what it last said of itself, which may be more than the hub was ever sent.
@@ -65,7 +84,7 @@ func (d *delivery) noticeOwnRestore(u *upload) error {
 	case u.Revoked:
 		return raise(u.Stamp, "It had been revoked, and is revoked again.")
 	case u.HubKey != "" && !d.id.Lineage.Has(u.HubKey):
-		return raise(bundle.Digest([]byte(u.HubKey)), "It trusts a later key than this hub has, so it takes no receipt or policy. Give it a new token.")
+		return raise(bundle.Digest([]byte(u.HubKey+d.site.Key)), "It trusts a later key than this hub has, so it takes no receipt or policy. Give it a new token.")
 	case u.Receipted > held:
 		return raise(fmt.Sprint(u.Epoch, "/", u.Receipted), fmt.Sprintf("It has a receipt for %d entries, and the hub held %d.", u.Receipted, held))
 	}

@@ -39,7 +39,9 @@ func (h *Hub) take(f *bundle.Frame, byFile bool) (d delivery, err error) {
 		return d, fault.New(http.StatusBadRequest, "This bundle is from a hub. Import it at a site.")
 	}
 	known, err := oneSite(h, `SELECT state FROM sites WHERE id = ?`, f.Site)
-	if err != nil {
+	if fault.Public(err) != nil {
+		return d, fault.Forbidden("The hub has no such site. If it was restored from a backup, add the site again, which then leaves and enrols anew.")
+	} else if err != nil {
 		return d, err
 	}
 	pinned, enrolling, err := h.keyFor(known, f)
@@ -71,7 +73,7 @@ func (h *Hub) take(f *bundle.Frame, byFile bool) (d delivery, err error) {
 				return fault.Conflict("The site's keys changed just now. Send this again.")
 			}
 		}
-		d.site.pin(f.Lineage.Key())
+		d.site.pin(f.Lineage)
 		if d.tx = tx; enrolling {
 			d.site.Secret, d.site.Revoked = "", false
 		}
@@ -142,17 +144,16 @@ func (d *delivery) extend(u *upload) error {
 	if grown.root() != u.Root || u.Origin != b.Origin {
 		return d.diverge(Fork, "Its log of %d entries does not continue the %d that the hub holds.", u.End(), size)
 	}
-	inherited, err := b.inherit(d.tx, next)
-	if err != nil {
-		return err
-	}
-	adopted := 0
+	var inherited, adopted int
 	if d.site.Branched && len(next) > 0 {
-		if adopted, err = b.adopt(d.tx, next); err != nil {
+		if inherited, adopted, err = b.share(d.tx, next); err != nil {
 			return err
 		}
 	}
 	known := max(inherited, adopted)
+	if err := d.noticeLeavings(u.entries[len(held)+known:]); err != nil {
+		return err
+	}
 	b.Frontier, b.Shared, b.Diverged = grown, b.Shared+int64(inherited), b.Diverged && len(next) == 0
 	d.added += int64(len(next) - known)
 	return u.keep(d.tx, b, len(held)+inherited, len(held)+known)

@@ -28,6 +28,8 @@ CREATE TABLE spans (
 
 CREATE TABLE parked (branch BIGINT NOT NULL, start BIGINT NOT NULL, stop BIGINT NOT NULL, packed BYTEA NOT NULL, PRIMARY KEY (branch, start, stop));
 
+CREATE TABLE doubted (branch BIGINT NOT NULL, start BIGINT NOT NULL, stop BIGINT NOT NULL, packed BYTEA NOT NULL, PRIMARY KEY (branch, start, stop));
+
 CREATE TABLE sections (site TEXT NOT NULL, name TEXT NOT NULL, digest TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (site, name));
 
 CREATE TABLE names (site TEXT NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL, folded TEXT NOT NULL, PRIMARY KEY (site, id)) WITHOUT ROWID;

@@ -24,6 +24,8 @@ type Site struct {
 	Added time.Time
 	// Left is the site's own doing, and Revoked the hub's.
 	Left, Revoked bool
+	// LockedOut is set from refusing its key until it is heard again.
+	LockedOut bool
 	// Key is pinned, in place of the Former ones. Secret is that of a token that has not been used.
 	Key, Secret  string
 	Former       []string

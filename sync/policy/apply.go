@@ -44,8 +44,10 @@ func (f *follower) receive(section jsontext.Value) error {
 		o.For = f.knows()
 	}
 	switch last := s.Offer; {
+	case o.Serial < s.Serials[o.Site]:
+		return f.refuseOld(s, o.Serial)
 	case o.Site != last.Site:
-	case o.Serial < last.Serial && o.Digest == last.Digest && !s.Left:
+	case o.Serial < last.Serial && o.Digest == last.Digest:
 		return nil // late, and no different
 	case o.Serial < last.Serial:
 		return f.refuseOld(s, o.Serial)
@@ -179,6 +181,10 @@ func (f *follower) enforce(tx *store.Tx, s *stored, policies []built, actor stri
 // leave ends every policy. The serial is kept, so that old offers stay refused if the site comes back.
 func (f *follower) leave(tx *store.Tx, actor string) error {
 	return f.changeIn(tx, func(tx *store.Tx, s *stored) error {
+		if s.Serials == nil {
+			s.Serials = map[string]int64{}
+		}
+		s.Serials[s.Offer.Site] = s.Offer.Serial
 		s.Offer, s.Held, s.Left = offer{Site: s.Offer.Site, Serial: s.Offer.Serial}, nil, true
 		err := f.enforce(tx, s, nil, actor, false)
 		if lost, ok := errors.AsType[erasure](err); ok {

@@ -47,6 +47,8 @@ type stored struct {
 	// Refused has the serials of the last old offers, which a drop folder shows again at each start.
 	Refused []int64
 	Left    bool
+	// Serials has the highest of each hub that the site has left, by its id there.
+	Serials map[string]int64
 }
 
 // State is a site's policies.

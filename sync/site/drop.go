@@ -56,6 +56,9 @@ func (l *Link) dropIfDue() error {
 	_, err = l.edit(func(_ *store.Tx, now *state) error {
 		if now.Epoch == s.Epoch && now.Site == s.Site {
 			now.Drops, now.Dropped = slices.Concat(drops[1:], []int64{size}), l.Now()
+			if now.Left && now.OneWay && now.Drops[0] >= size { // every file that is to hold the leaving is out
+				now.forget()
+			}
 		}
 		return nil
 	})

@@ -43,7 +43,7 @@ func (l *Link) enrol(ctx context.Context, m *people.Member, in Enrolling) error 
 	err = l.act(m.ID, "sync.enrolled", func(tx *store.Tx, s *state) (_ string, err error) {
 		s.forget()
 		if s.Way, s.Token, s.Epoch = in.Way, token, cmp.Or(s.Epoch, newEpoch()); before.Site == token.Site {
-			s.Receipt, s.Receipted = before.Receipt, before.Receipted
+			s.Receipted = before.Receipted
 		}
 		if s.Identity = before.Identity; before.Secret != token.Secret { // else it is a second try
 			s.Identity, err = bundle.Identity{}.Rotated("deskhand-site")

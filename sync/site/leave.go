@@ -8,6 +8,7 @@ import (
 	"deskhand/app/core/fault"
 	"deskhand/app/core/people"
 	"deskhand/app/core/store"
+	"deskhand/sync/bundle"
 )
 
 // farewell is how long an owner waits for the hub to hear of their leaving. The link then goes on trying.
@@ -24,14 +25,15 @@ func (l *Link) leave(ctx context.Context, m *people.Member) error {
 			return "site=" + s.Site, nil
 		})
 	}
-	err := l.change(m, "sync.left", func(tx *store.Tx, s *state) (_ string, err error) {
+	err := l.change(m, bundle.LeftAction, func(tx *store.Tx, s *state) (_ string, err error) {
 		for _, section := range l.sections {
 			if section.Leave != nil {
 				err = errors.Join(err, section.Leave(tx, m.ID))
 			}
 		}
 		s.Left, s.Dropped = true, time.Time{}
-		return "site=" + s.Site, err
+		s.spend()
+		return bundle.LeftDetail(s.Site, s.Identity.Lineage.Key()), err
 	})
 	if err != nil {
 		return err

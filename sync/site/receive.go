@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"slices"
 
 	"deskhand/app/core/audit"
 	"deskhand/app/core/fault"
@@ -39,6 +38,11 @@ func (l *Link) receive(f *bundle.Frame, justNow bool) error {
 		if json.Unmarshal(body, &reply) != nil {
 			return fault.New(http.StatusBadRequest, "The bundle is signed, but is not a well-formed reply.")
 		}
+		if !s.Identity.Lineage.Has(reply.Key) {
+			// The hub has yet to pin this identity, or the file is from before its token: perhaps from before a restore, under a lost key.
+			s.Stamp = max(s.Stamp, reply.Stamp)
+			return nil
+		}
 		if key := f.Lineage.Key(); key != s.HubKey {
 			s.HubKey = key
 			if err := l.Log.Append(tx, audit.Entry{Action: "sync_key.followed", Subject: noun, Detail: key}); err != nil {
@@ -64,11 +68,12 @@ func (l *Link) receive(f *bundle.Frame, justNow bool) error {
 }
 
 func (l *Link) note(s *state, reply *bundle.Reply, news bool) error {
-	if s.Stamp = max(s.Stamp, reply.Stamp); s.Secret != "" && s.Identity.Lineage.Has(reply.Key) {
-		s.Secret, s.Spent = "", append(slices.Clip(s.Spent), bundle.Digest([]byte(s.Secret)))
+	if !s.Left {
+		s.spend()
 	}
+	s.Stamp, s.Secret = max(s.Stamp, reply.Stamp), ""
 	if news {
-		s.Name, s.Held, s.Revoked, s.Heard, s.Replied = reply.Name, reply.Held, reply.Revoked && s.Identity.Lineage.Has(reply.Key), l.Now().UTC(), reply.At
+		s.Name, s.Held, s.Revoked, s.Heard, s.Replied = reply.Name, reply.Held, reply.Revoked, l.Now().UTC(), reply.At
 	}
 	if reply.Receipt == "" {
 		return nil
@@ -88,6 +93,9 @@ func (l *Link) note(s *state, reply *bundle.Reply, news bool) error {
 	}
 	// A hub that was itself restored holds fewer than it once did, and is sent them again.
 	if ours && (news || receipt.N > s.Acknowledged) {
+		if receipt.N < s.Acknowledged {
+			s.Drops = nil
+		}
 		s.Acknowledged = receipt.N
 	}
 	if ours && receipt.N >= s.Receipted {

@@ -17,7 +17,7 @@ import (
 // Sync is how a site stands with its hub.
 type Sync struct {
 	Way
-	State        string            `json:"state" enum:"off,enrolling,ok,offline,diverged,revoked" doc:"enrolling has had no answer yet; diverged has a log that does not extend the hub's"`
+	State        string            `json:"state" enum:"off,enrolling,ok,offline,diverged,locked_out,revoked" doc:"enrolling has had no answer yet; diverged has a log that does not extend the hub's"`
 	Leaving      bool              `json:"leaving,omitzero" doc:"The site has left, and its hub has not yet acknowledged that"`
 	Problem      string            `json:"problem,omitempty" doc:"Why the last call failed"`
 	Name         string            `json:"name" doc:"What the hub calls this site"`
@@ -50,6 +50,8 @@ func (l *Link) Status() (view Sync, err error) {
 		view.State = "off"
 	case s.Revoked:
 		view.State = "revoked"
+	case view.Problem != "" && l.lockedOut.Load():
+		view.State = "locked_out"
 	case s.Diverged:
 		view.State = "diverged"
 	case view.Problem != "":

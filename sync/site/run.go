@@ -118,6 +118,7 @@ func (l *Link) exchange(ctx context.Context, count, total int64) (unknown bool, 
 		return sent.Load(), fault.New(http.StatusBadGateway, "The hub cannot be reached: %v", failure.Err)
 	}
 	defer response.Body.Close()
+	l.lockedOut.Store(response.StatusCode == http.StatusForbidden && strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain"))
 	if response.StatusCode != http.StatusOK {
 		return response.StatusCode >= http.StatusInternalServerError, l.refusal(response)
 	}
@@ -129,6 +130,7 @@ func (l *Link) exchange(ctx context.Context, count, total int64) (unknown bool, 
 	if err = l.receive(answer, true); errors.Is(err, bundle.ErrElsewhere) {
 		err = fault.New(http.StatusBadGateway, "The hub's answer is for another site.")
 	}
+	l.lockedOut.Store(errors.Is(err, bundle.ErrStranger))
 	return true, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -58,7 +59,9 @@ type Link struct {
 	talking sync.Mutex
 	batch   int64
 	problem atomic.Pointer[string]
-	check   selfCheck
+	// lockedOut is set while the hub refuses the site's key, or the site the hub's.
+	lockedOut atomic.Bool
+	check     selfCheck
 }
 
 // state is all that the site knows of its hub. It is stored sealed, in the database, so a backup holds it as it was.
@@ -70,7 +73,7 @@ type state struct {
 	Name     string
 	Epoch    string
 	Stamp    int64
-	// Spent has a digest of each token that a hub has accepted.
+	// Spent has a digest of each token that a hub has accepted, or that the site left under.
 	Spent []string
 	// Left is set from leaving the hub until that has acknowledged the log up to Last, which holds the leaving.
 	Left bool
@@ -97,7 +100,15 @@ func (s *state) enrolled() bool { return s.sending() && !s.Left }
 func (s *state) cut(size int64) int64 { return min(size, cmp.Or(s.Last, size)) }
 
 // forget keeps only what outlives a hub.
-func (s *state) forget() { *s = state{Epoch: s.Epoch, Stamp: s.Stamp, Spent: s.Spent} }
+func (s *state) forget() {
+	*s = state{Epoch: s.Epoch, Stamp: s.Stamp, Spent: s.Spent, Receipt: s.Receipt}
+}
+
+func (s *state) spend() {
+	if s.Secret != "" {
+		s.Spent = append(slices.Clip(s.Spent), bundle.Digest([]byte(s.Secret)))
+	}
+}
 
 // Register loads the link and adds its routes.
 func Register(services Services) (*Link, error) {

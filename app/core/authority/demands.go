@@ -142,4 +142,7 @@ func keepToHub(before, after *Floor) error {
 }
 
 // HubDemandsLess reports whether the hub's floor lets one type of action through more easily than another.
-func (f *Floor) HubDemandsLess(of, than Action) bool { return f.Hub.rule(of).below(f.Hub.rule(than)) }
+func (f *Floor) HubDemandsLess(of, than Action) bool {
+	rule := f.Hub.rule(of)
+	return rule.Mode != Never && rule.below(f.Hub.rule(than))
+}

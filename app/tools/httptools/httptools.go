@@ -121,7 +121,7 @@ func (f *feature) check(c config.Change[Endpoint]) error {
 		return fault.Invalid("name", "is the name of a built-in tool")
 	}
 	if c.Old != nil && f.Floor.Only().HubDemandsLess(e.Action, c.Old.Action) {
-		return fault.Forbidden("The hub's policy demands more of %s than of %s, so this tool keeps its type of action.", c.Old.Action, e.Action)
+		return fault.Invalid("action_type", "cannot become one of which the hub's policy demands less")
 	}
 	if !e.Action.Changes() && e.Method != http.MethodGet && e.Method != http.MethodPost {
 		return fault.Invalid("method", "%s changes something, so the tool's type of action cannot be read", e.Method)

@@ -16,7 +16,7 @@ const alertName = words<Alert["kind"]>({
   silence: ["Silent for too long", "Em silêncio há tempo demais"],
   epoch: ["A new epoch was declared", "Uma nova época foi declarada"],
   left: ["It left the hub", "Ela saiu do hub"],
-  old_key: ["A replaced key was used", "Uma chave substituída foi usada"],
+  wrong_key: ["Its key was refused", "A chave dela foi recusada"],
   hub_restored: ["The hub has forgotten something", "O hub esqueceu algo"],
 });
 
@@ -45,9 +45,9 @@ const advice = words<Alert["kind"]>({
     "One of its owners took it out of the hub, which ended its policies. Its history stays, and a new token brings it back.",
     "Um proprietário a tirou do hub, o que encerrou as políticas dela. O histórico fica, e um novo token a traz de volta.",
   ],
-  old_key: [
-    "It was refused. If the site was restored from a backup, give it a new token. If not, someone else holds that key.",
-    "Foi recusada. Se a instalação foi restaurada de um backup, dê a ela um novo token. Se não foi, outra pessoa tem essa chave.",
+  wrong_key: [
+    "If the site or the hub was restored from a backup, give the site a new token. If not, someone else is sending in its name.",
+    "Se a instalação ou o hub foi restaurado de um backup, dê a ela um novo token. Se não foi, outra pessoa está enviando em nome dela.",
   ],
   hub_restored: [
     "The site remembers more than the hub, as after the hub is restored from a backup. Check its policies and which sites are revoked.",
@@ -58,7 +58,7 @@ const advice = words<Alert["kind"]>({
 /** The hub's own note adds something to these, and nothing to the others. */
 const withNote: Alert["kind"][] = ["fork", "rollback", "gap", "hub_restored"];
 
-const grave: Alert["kind"][] = ["fork", "rollback", "left", "old_key"];
+const grave: Alert["kind"][] = ["fork", "rollback", "left", "wrong_key"];
 
 /** The alerts of one site or of all. */
 export function AlertList({ site, open }: { site?: string; open?: boolean }) {

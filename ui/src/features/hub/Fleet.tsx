@@ -91,7 +91,7 @@ function Listing({ sites }: { sites: Site[] }) {
   const find = t("Find a site", "Buscar uma instalação");
   return (
     <>
-      <SimpleGrid cols={{ base: 2, xs: 3, md: 6 }} spacing="xs">
+      <SimpleGrid cols={{ base: 2, xs: 4 }} spacing="xs">
         {healthName.codes.map((code) => (
           <UnstyledButton
             key={code}

@@ -6,6 +6,7 @@ import type { Site } from "./queries";
 /** What most needs a person comes first. */
 export const healthName = words<Site["health"]>({
   diverged: ["Diverged", "Divergente"],
+  locked_out: ["Locked out", "Sem acesso"],
   silent: ["Silent", "Em silêncio"],
   behind: ["Behind", "Atrasada"],
   waiting: ["Not heard from", "Sem contato"],
@@ -18,6 +19,10 @@ export const healthMeaning = words<Site["health"]>({
   diverged: [
     "Its log does not continue what the hub holds, so nothing new is taken. If it was restored from a backup, its admin declares a new epoch.",
     "O registro dela não continua o que o hub tem, então nada novo é aceito. Se foi restaurada de um backup, o admin dela declara uma nova época.",
+  ],
+  locked_out: [
+    "The hub refuses the key that it signs with. It needs a new token.",
+    "O hub recusa a chave com que ela assina. Ela precisa de um novo token.",
   ],
   silent: ["Nothing new has come for longer than expected.", "Nada novo chega há mais tempo que o esperado."],
   behind: ["It has entries that have not arrived yet.", "Ela tem entradas que ainda não chegaram."],
@@ -41,6 +46,7 @@ export const healthMeaning = words<Site["health"]>({
 
 const colours = {
   diverged: "red",
+  locked_out: "red",
   silent: "yellow",
   behind: "yellow",
   waiting: "gray",

@@ -16,7 +16,9 @@ export default function Policies() {
   });
   const rollout = useRollout();
   const progress = (name: string, digest: string) => {
-    const reached = rollout.data?.filter((s) => s.state !== "revoked" && s.wanted.some((p) => p.name === name)) ?? [];
+    const reached =
+      rollout.data?.filter((s) => !["left", "revoked"].includes(s.state) && s.wanted.some((p) => p.name === name)) ??
+      [];
     const done = reached.filter((s) => s.in_force.some((p) => p.name === name && p.digest === digest)).length;
     return t(`In force at ${done} of ${reached.length}`, `Em vigor em ${done} de ${reached.length}`);
   };

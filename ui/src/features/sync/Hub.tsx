@@ -1,4 +1,4 @@
-import { Alert, Button, Stack, Tabs } from "@mantine/core";
+import { Alert, Button, Stack, Tabs, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { api, must, useChange } from "../../api/client";
 import { useSession } from "../../api/session";
@@ -10,7 +10,7 @@ import PolicyState from "../policy/PolicyState";
 import { Confirmed } from "./Confirmed";
 import { Courier, DropFolder } from "./Courier";
 import { useSync, type Sync } from "./queries";
-import { State } from "./State";
+import { needsToken, State } from "./State";
 import { Enrol, WayForm } from "./Way";
 
 const leave = () => must(api.DELETE("/api/sync"));
@@ -64,6 +64,11 @@ function Leaving({ sync }: { sync: Sync }) {
           "The audit log up to that moment still goes to it, and nothing later.",
           "O registro de auditoria até aquele momento ainda vai para ele, e nada posterior.",
         )}
+        {sync.problem && (
+          <Text size="xs" mt={4} className="verbatim">
+            {sync.problem}
+          </Text>
+        )}
       </Alert>
       {can("configure") && (
         <Courier name={fileName(sync)} about={t("Take a last bundle to the hub.", "Leve um último pacote ao hub.")} />
@@ -71,7 +76,7 @@ function Leaving({ sync }: { sync: Sync }) {
       {me.role === "owner" && (
         <Confirmed
           grave
-          title={t("If the hub is gone", "Se o hub não existe mais")}
+          title={t("If no answer can come", "Se nenhuma resposta pode chegar")}
           about={t("The site sends it nothing more.", "A instalação não envia mais nada a ele.")}
           verb={t("Stop trying", "Parar de tentar")}
           change={leave}
@@ -95,7 +100,7 @@ function Joined({ sync }: { sync: Sync }) {
         <Stack gap="lg">
           <State sync={sync} />
           {configures && sync.state === "diverged" && <NewEpoch />}
-          {sync.state === "revoked" && <EnrolAgain sync={sync} />}
+          {needsToken(sync) && <EnrolAgain sync={sync} />}
           {configures && (
             <Courier
               name={fileName(sync)}
@@ -132,7 +137,7 @@ const NewEpoch = () => (
 
 function EnrolAgain({ sync }: { sync: Sync }) {
   const owner = useSession().me.role === "owner";
-  const [open, form] = useDisclosure(sync.state === "revoked");
+  const [open, form] = useDisclosure(needsToken(sync));
   const button = (
     <Button size="xs" variant="default" onClick={form.open}>
       {t("Use a new token", "Usar um novo token")}

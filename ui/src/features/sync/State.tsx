@@ -21,6 +21,10 @@ const name = words<Standing>({
   calling: ["Calling the hub", "Chamando o hub"],
   offline: ["The last call to the hub failed", "A última chamada ao hub falhou"],
   diverged: ["This site's log differs from the hub's copy", "O registro desta instalação difere da cópia do hub"],
+  locked_out: [
+    "The hub and this site no longer know each other's keys",
+    "O hub e esta instalação não reconhecem mais as chaves um do outro",
+  ],
   revoked: ["The hub has revoked this site", "O hub revogou esta instalação"],
 });
 
@@ -47,6 +51,10 @@ const next = words<Standing>({
     "The hub takes nothing new. If the site was restored from a backup, declare a new epoch below. If not, its log may have been tampered with: tell the hub's admin.",
     "O hub não aceita nada novo. Se a instalação foi restaurada de um backup, declare uma nova época abaixo. Se não foi, o registro pode ter sido adulterado: avise o admin do hub.",
   ],
+  locked_out: [
+    "One of the two was probably restored from a backup. Work goes on. Ask the hub's admin for a new token, with which an owner enrols this site again.",
+    "Provavelmente um dos dois foi restaurado de um backup. O trabalho continua. Peça ao admin do hub um novo token, com o qual um proprietário inscreve esta instalação de novo.",
+  ],
   revoked: [
     "The hub takes nothing new, and work goes on. Ask its admin for a new token, with which an owner enrols this site again.",
     "O hub não aceita nada novo, e o trabalho continua. Peça ao admin dele um novo token, com o qual um proprietário inscreve esta instalação de novo.",
@@ -61,8 +69,11 @@ const colours = {
   calling: "yellow",
   offline: "yellow",
   diverged: "red",
+  locked_out: "red",
   revoked: "red",
 };
+
+export const needsToken = ({ state }: Sync) => state === "revoked" || state === "locked_out";
 
 export const headline = (sync: Sync) => name(standing(sync));
 
