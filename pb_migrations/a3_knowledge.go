@@ -55,7 +55,9 @@ func knowledge(app core.App) error {
 	if _, err := app.DB().NewQuery(knowledgeTables).Execute(); err != nil {
 		return err
 	}
-	return app.Save(keyed("knowledge_sources", "name", text("description"), text("kind"), choice("acl_mode", "company", "teams", "inherited"),
-		relation("teams", teams, 1000), members("owner", 1), document("config"), whole("review_days"),
+	return app.Save(keyed("knowledge_sources", "name", text("description"), &core.TextField{Name: "kind", Help: "upload, folder or web. upload by default."},
+		choice("acl_mode", "company", "teams", "inherited"), relation("teams", teams, 1000), members("owner", 1),
+		&core.JSONField{Name: "config", Help: `As in {"path": "/mnt/policies"} or {"urls": ["https://intranet/policies/"], "depth": 1}.`},
+		&core.NumberField{Name: "review_days", OnlyInt: true, Help: "A document is outdated after so many days without a change or a review. 0 means never."},
 		choice("classification", "public", "internal", "confidential", "restricted")))
 }

@@ -62,7 +62,9 @@ func TestKnowledgeFindsWhatWasUploaded(t *testing.T) {
 	s.Must(del, source, nil)
 	assert.Empty(t, kbTitles(s.Client, "parking hostel"))
 	refused(t, 404, s.Do(get, kbDocuments+id, nil))
-	Until(t, func() bool { return kbCount(t, s, "knowledge_passages")+kbCount(t, s, "knowledge_files")+kbCount(t, s, "knowledge_syncs") == 0 },
+	Until(t, func() bool {
+		return kbCount(t, s, "knowledge_passages")+kbCount(t, s, "knowledge_files")+kbCount(t, s, "knowledge_syncs") == 0
+	},
 		func() string { return "a deleted source's documents stayed" })
 	log := s.Get("/api/audit?limit=1000").Body
 	for _, action := range []string{"source.created", "source.deleted", "document.added", "document.changed", "document.removed"} {

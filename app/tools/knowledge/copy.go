@@ -88,7 +88,8 @@ func (l *Library) copyItem(ctx context.Context, source string, old *record, item
 		return l.replace(nil, r, nil)
 	}
 	r.digest = digestOf(source, data)
-	if old != nil && old.passages > 0 && old.digest == r.digest && old.title == r.title && old.link == r.link && old.location == r.location {
+	samePlace := old != nil && old.passages > 0 && old.title == r.title && old.link == r.link && old.location == r.location
+	if samePlace && old.digest == r.digest {
 		return l.keep(old, r, "")
 	}
 	if err := l.DB.Reserve.Room(len(data)); err != nil {
@@ -100,12 +101,25 @@ func (l *Library) copyItem(ctx context.Context, source string, old *record, item
 	} else if err != nil {
 		r.problem = err.Error()
 	}
+	// Many pages differ at each fetch, in a script or a token. That must not pass for a review.
+	if samePlace && l.says(old, passages) {
+		return l.keep(old, r, "")
+	}
 	return l.replace(old, r, passages)
+}
+
+// says reports whether a document is known to have these very passages.
+func (l *Library) says(r *record, passages []index.Passage) bool {
+	held, err := l.parts(r.id, 0, len(passages)+1)
+	return err == nil && slices.EqualFunc(held, passages, func(a Part, b index.Passage) bool {
+		return b == index.Passage{Heading: a.Heading, Page: a.Page, Text: a.Text}
+	})
 }
 
 // keep leaves a document's text as it is, and notes the rest of what its origin says.
 func (l *Library) keep(old, r *record, problem string) error {
-	if old.version == r.version && old.problem == problem && old.readers.Equal(&r.readers) {
+	digest := cmp.Or(r.digest, old.digest)
+	if old.version == r.version && old.digest == digest && old.problem == problem && old.readers.Equal(&r.readers) {
 		return nil
 	}
 	return l.DB.Write(func(tx *store.Tx) error {
@@ -113,7 +127,7 @@ func (l *Library) keep(old, r *record, problem string) error {
 		if present == nil {
 			return err
 		}
-		return cmp.Or(tx.Exec(`UPDATE knowledge_documents SET version = ?, problem = ? WHERE id = ?`, r.version, problem, old.id),
+		return cmp.Or(tx.Exec(`UPDATE knowledge_documents SET version = ?, digest = ?, problem = ? WHERE id = ?`, r.version, digest, problem, old.id),
 			l.setReaders(tx, audit.System, present, r.readers))
 	})
 }

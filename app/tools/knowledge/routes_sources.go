@@ -100,7 +100,7 @@ func (l *Library) registerSourceRoutes() {
 		})
 	api.Handle(l.API, api.Route{Pattern: "POST" + sources + "/{name}/sync", Summary: "Start a sync, which also tries unread files again"},
 		func(_ context.Context, m *people.Member, in *api.Named) (*api.Tagged[SourceView], error) {
-			return l.syncAfter(m, in.Name, "sync_requested", `UPDATE knowledge_documents SET version = '' WHERE source = ? AND problem != ''`)
+			return l.syncAfter(m, in.Name, "sync_asked", `UPDATE knowledge_documents SET version = '' WHERE source = ? AND problem != ''`)
 		})
 	api.Handle(l.API, api.Route{Pattern: "DELETE" + sources + "/{name}/erased", Summary: "Let a sync read the files that were erased here again", Right: people.Configure},
 		func(_ context.Context, m *people.Member, in *api.Named) (*api.Tagged[SourceView], error) {

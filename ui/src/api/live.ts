@@ -58,7 +58,7 @@ export function useLive(task = "0") {
         if (change.kind !== "draft") {
           // Who may see and decide what, and each employee's status, follow from these.
           void refresh(["member", "role", "team", "workspace", "site"].includes(change.kind) ? "reset" : change.kind);
-          if (["model", "http_tool"].includes(change.kind)) void refresh("employee");
+          if (["model", "http_tool", "knowledge_source"].includes(change.kind)) void refresh("employee");
         } else if (change.text) {
           setDraft({ task, text: change.text });
         } else {

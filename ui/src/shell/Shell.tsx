@@ -1,4 +1,4 @@
-import { IconBriefcase, IconInbox, IconListCheck } from "@tabler/icons-react";
+import { IconBook2, IconBriefcase, IconInbox, IconListCheck } from "@tabler/icons-react";
 import { useMatch } from "react-router";
 import { Draft, useLive } from "../api/live";
 import { RecentChats } from "../features/chats/RecentChats";
@@ -20,6 +20,7 @@ export function Shell({ paths }: { paths: string[] }) {
           { to: "/inbox", label: t("Inbox", "Caixa de entrada"), Symbol: IconInbox, waiting },
           { to: "/employees", label: t("Employees", "Funcionários"), Symbol: IconBriefcase },
           { to: "/tasks", label: t("Work", "Trabalho"), Symbol: IconListCheck },
+          { to: "/knowledge", label: t("Knowledge", "Conhecimento"), Symbol: IconBook2 },
         ]}
         below={(onPick) => <RecentChats onPick={onPick} />}
         banners={

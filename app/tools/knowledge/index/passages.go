@@ -29,7 +29,7 @@ const (
 )
 
 var (
-	headingLine = regexp.MustCompile(`^(#{1,6})[ \t]+(\S.*?)\s*$`)
+	headingLine = regexp.MustCompile(`^(#{1,6})[ \t\x{A0}]+(\S.*?)\s*$`)
 	tableHead   = regexp.MustCompile(`(?m)^\|.*\n\|[ :|-]*-[ :|-]*\r?\n`)
 )
 

@@ -116,7 +116,9 @@ export function Settings({ employee }: { employee: Schemas["Profile"] }) {
             </Stack>
           )}
         </Loaded>
-        {!off.includes("http") && <Sources team={employee.team} value={form.values} onChange={form.setValues} />}
+        {!(off.includes("http") && off.includes("knowledge")) && (
+          <Sources team={employee.team} value={form.values} onChange={form.setValues} />
+        )}
         <Checkbox
           label={t("Shadow mode", "Modo sombra")}
           description={t(

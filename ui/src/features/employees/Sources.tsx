@@ -42,14 +42,18 @@ export function Sources({
               {t("No company system is connected yet.", "Nenhum sistema da empresa está conectado ainda.")}
             </Text>
           ) : (
-            items.map(({ id, name, description, unavailable }) => (
+            items.map(({ id, name, description, unavailable, documents, inherited }) => (
               <Checkbox
                 key={id}
                 ml="lg"
-                label={toolName(name)}
-                description={obstacle(unavailable) || description}
-                disabled={!!unavailable || !value.selected_only}
-                checked={!unavailable && (!value.selected_only || value.sources.includes(id))}
+                label={documents ? `${name} (${t("knowledge base", "base de conhecimento")})` : toolName(name)}
+                description={
+                  inherited
+                    ? t("Always, since it is its team's", "Sempre, pois é da equipe dele")
+                    : obstacle(unavailable) || description
+                }
+                disabled={!!unavailable || inherited || !value.selected_only}
+                checked={!unavailable && (!value.selected_only || inherited || value.sources.includes(id))}
                 onChange={() => toggle(id)}
               />
             ))

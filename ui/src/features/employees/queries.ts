@@ -6,7 +6,7 @@ export const useHiring = () =>
 
 export const useSources = (team: string) =>
   useQuery({
-    queryKey: ["http_tool", "sources", team],
+    queryKey: ["employee", "sources", team],
     queryFn: () => must(api.GET("/api/sources", { params: { query: { team } } })),
   });
 

@@ -3,9 +3,9 @@ import { useState } from "react";
 import { Link } from "react-router";
 import { api, must, useChange, type Schemas } from "../../api/client";
 import { useFormats, useNames, useSession } from "../../api/session";
-import { Markdown } from "../../components/Markdown";
 import { t, words } from "../../i18n";
 import { actionName, toolName } from "../../words";
+import { CitedFrom } from "../knowledge/Cited";
 import { Choices } from "./Choices";
 import { Effect } from "./Effect";
 
@@ -89,7 +89,7 @@ export function DecisionCard({ decision, linked, onEditing }: Props) {
             onChange={edited === undefined ? undefined : setEdited}
           />
         ) : (
-          <Markdown>{decision.text}</Markdown>
+          <CitedFrom task={decision.task}>{decision.text}</CitedFrom>
         )}
         {reasons && (
           <Text c="dimmed">

@@ -10,6 +10,7 @@ const knownKind = words({
   egress: ["Allowed hosts", "Endereços permitidos"],
   models: ["Models", "Modelos"],
   http_tools: ["Tools", "Ferramentas"],
+  knowledge_sources: ["Knowledge sources", "Fontes de conhecimento"],
   employees: ["Employees", "Funcionários"],
   roles: ["Custom roles", "Papéis personalizados"],
   teams: ["Teams", "Equipes"],

@@ -6,12 +6,12 @@ import type { Schemas } from "../../api/client";
 import { Draft } from "../../api/live";
 import { useFormats, useNames } from "../../api/session";
 import { Code } from "../../components/Code";
-import { Markdown } from "../../components/Markdown";
 import { t, words } from "../../i18n";
 import { toolName } from "../../words";
 import { Posted } from "../chats/Posting";
 import { FileLinks } from "../files/Files";
 import { Effect } from "../inbox/Effect";
+import { Cited } from "../knowledge/Cited";
 import { outcomeName, verdictName, type Entry, type Journal } from "./journal";
 
 const askingAgain = words({
@@ -77,7 +77,7 @@ export function Conversation({ task, entries }: Journal) {
             <Stack gap={6}>
               {entry.text && (
                 <Said who={task.employee_name} when={time(entry.at)}>
-                  <Markdown>{entry.text}</Markdown>
+                  <Cited before={entries.filter(({ seq }) => seq < entry.seq)}>{entry.text}</Cited>
                 </Said>
               )}
               {entry.calls?.map((call, i) => (
@@ -141,19 +141,18 @@ export function Conversation({ task, entries }: Journal) {
         const shown = show(entry);
         return shown && <div key={entry.seq}>{shown}</div>;
       })}
-      {(task.status === "running" || task.status === "queued") && (
-        <Writing task={task} last={entries.findLast((entry) => entry.kind === "turn")?.text} />
-      )}
+      {(task.status === "running" || task.status === "queued") && <Writing task={task} entries={entries} />}
     </Stack>
   );
 }
 
-function Writing({ task, last }: { task: Journal["task"]; last?: string }) {
+function Writing({ task, entries }: Journal) {
+  const last = entries.findLast((entry) => entry.kind === "turn")?.text;
   const draft = use(Draft);
   if (draft && draft !== last)
     return (
       <Said who={task.employee_name}>
-        <Markdown>{draft}</Markdown>
+        <Cited before={entries}>{draft}</Cited>
       </Said>
     );
   return (
