@@ -45,6 +45,7 @@ import (
 	"deskhand/app/tools/studio"
 	"deskhand/app/tools/workspace"
 	"deskhand/app/work/activity"
+	"deskhand/app/work/projects"
 	"deskhand/app/work/signoff"
 	"deskhand/hooks/dashboard"
 	"deskhand/hooks/gate"
@@ -85,14 +86,14 @@ func (s *Site) wireCommon() (c *common, err error) {
 	}
 	employees, employeesErr := employee.Load(base, directory)
 	models, modelsErr := connection.Load(base, guard)
-	projects, projectsErr := project.Load(base, directory, now)
+	allProjects, projectsErr := project.Load(base, directory, now)
 	if err := errors.Join(employeesErr, modelsErr, projectsErr); err != nil {
 		return nil, err
 	}
-	projects.Follow(task.FollowProject)
+	allProjects.Follow(task.FollowProject)
 	c = &common{
 		Base: base, settings: settings, directory: directory, employees: employees, models: models, secrets: secrets,
-		checker: access.Checker{Directory: directory, Employees: employees, Projects: projects}, tasks: task.New(db, s.log, base.Hub, now), notices: notify.New(base),
+		checker: access.Checker{Directory: directory, Employees: employees, Projects: allProjects}, tasks: task.New(db, s.log, base.Hub, now), notices: notify.New(base),
 	}
 	s.Egress, s.Timers, s.API = guard, timer.New(db, now), api.New(directory, Version)
 	pocketBase := dashboard.Guard{Base: base, Directory: directory, Extension: ui.PocketBaseExtension(), Ours: func(pattern string) bool {
@@ -168,7 +169,9 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 		DB: db, Tasks: tasks, Files: taskFiles, Employees: c.employees, Models: c.models, LLM: client, Site: c.settings,
 		Gate: passage, Inbox: inbox, Notices: c.notices, Timers: s.Timers, Hub: base.Hub, Now: now,
 	})
-	api.Employees{Access: checker, Roles: roles, Models: c.models, Tools: tools, Tasks: tasks, Site: c.settings, LLM: client}.Register(s.API)
+	employeeRoutes := api.Employees{Access: checker, Roles: roles, Models: c.models, Tools: tools, Tasks: tasks, Site: c.settings, LLM: client}
+	employeeRoutes.Register(s.API)
+	employeeRoutes.PresetInDashboard(db.App())
 	taskRoutes := api.Tasks{Access: checker, Tasks: tasks, Files: taskFiles, Inbox: inbox}
 	taskRoutes.Register(s.API)
 	api.Decisions{Inbox: inbox}.Register(s.API)
@@ -186,7 +189,8 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	}
 	activity.Register(s.API, taskRoutes)
 	signoff.Register(s.API, taskRoutes)
-	leavers.Register(s.API, inbox)
+	belongings := leavers.Register(s.API, inbox)
+	projects.Register(s.API, inbox, belongings)
 	evidence.Register(evidence.Services{DB: db, Log: s.log, Tasks: taskRoutes, Site: c.settings, Receipt: s.Link.Receipt, API: s.API, Now: now})
 	sandboxConfig.Hidden = string(s.home)
 	sandbox := container.New(sandboxConfig)

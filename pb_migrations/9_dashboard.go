@@ -61,7 +61,7 @@ var help = map[string]map[string]string{
 		"sources":         `The sources that it may use, as in ["http:register_address"].`,
 		"selected_only":   "Off, it uses every source that is open to its team.",
 		"level":           "intern by default. It decides what needs an approval where no rule does.",
-		"role":            "The starting role. Fixed at hire.",
+		"role":            "The starting role, which fills what you leave blank. Fixed at hire.",
 		"rules":           `As in [{"action_type": "write_internal", "mode": "auto", "when": "amount <= 1000"}]. Deskhand has a form for them.`,
 		"disabled_groups": `The tool groups that are off, as in ["http"].`,
 		"model":           "The name of a record in models. Empty means default.",

@@ -23,6 +23,8 @@ CREATE INDEX emergency_accesses_project ON emergency_accesses (project);
 
 ALTER TABLE tasks ADD project TEXT NOT NULL DEFAULT '';
 CREATE INDEX tasks_project ON tasks (project) WHERE project != '';
+CREATE INDEX tasks_project_status ON tasks (project, status) WHERE project != '';
+CREATE INDEX tasks_project_employee ON tasks (project, employee) WHERE project != '';
 
 ALTER TABLE notices ADD project TEXT NOT NULL DEFAULT '';
 `

@@ -115,6 +115,7 @@ func (p *passage) verdict(t *task.Task) authority.Verdict {
 	askIf(p.wish, "employee")
 	askIf(action.Changes() && p.happenedBefore() || decided != nil && decided.Choice == task.NotHappened, "repeat")
 	askIf(host != "" && t.RestrictedFrom(host) && !p.Egress.IsOwn(host), "restricted")
+	askIf(host != "" && t.Confidential && (action.Changes() || !p.Egress.IsOwn(host)), "confidential")
 	askIf(decided != nil && slices.Contains([]string{task.Approve, task.EditCall}, decided.Choice) && decided.Digest != p.digest, "changed")
 	askIf(decided != nil && decided.Choice == task.Superseded && v.Needed() == 0, "changed")
 	return v

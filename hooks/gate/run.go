@@ -83,7 +83,7 @@ func (p *passage) record(result tool.Result, mode authority.Mode, took time.Dura
 			return nil
 		}
 		told := []string{e.Requester}
-		if manager := p.Access.Directory.Members.ByID(p.Access.Employees.ByID(e.Employee).Manager); p.Access.Sees(manager, &e.Scope) {
+		if manager := p.Access.Directory.Members.ByID(p.Access.Employees.ByID(e.Employee).Manager); p.Access.HasPart(manager, &e.Scope) {
 			told = append(told, manager.ID)
 		}
 		return p.Notices.Send(e, notify.Acted, told...)

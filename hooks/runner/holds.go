@@ -21,6 +21,7 @@ import (
 const (
 	resumeTimer = "runner.resume"
 	probeEvery  = 3 * time.Second
+	wakeAtOnce  = 64
 )
 
 func (r *Runner) followHolds() {
@@ -57,7 +58,7 @@ func (r *Runner) resume(ctx context.Context, _ string) error {
 	}
 	down := map[*connection.Model]bool{}
 	var waking errgroup.Group
-	waking.SetLimit(64)
+	waking.SetLimit(wakeAtOnce)
 	for _, held := range holds {
 		if !r.lifted(ctx, held, down) {
 			continue

@@ -18,6 +18,7 @@ import (
 	"deskhand/app/core/live"
 	"deskhand/app/core/llm"
 	"deskhand/app/core/notify"
+	"deskhand/app/core/project"
 	"deskhand/app/core/site"
 	"deskhand/app/core/store"
 	"deskhand/app/core/task"
@@ -70,6 +71,7 @@ func Register(services Services) *Runner {
 		}
 	})
 	r.followHolds()
+	r.followBudgets()
 	r.followDeletions()
 	return r
 }
@@ -145,6 +147,12 @@ func (r *Runner) step(ctx context.Context, p *place, j *task.Journal) (bool, err
 		return false, err
 	}
 	if pending == nil && !accepted(j) {
+		switch exhausted, err := project.Exhausted(r.DB, t.Project); {
+		case err != nil:
+			return false, err
+		case exhausted:
+			return true, r.awaitBudget(j)
+		}
 		if model == nil {
 			return false, r.hold(j, task.NoModel, "")
 		}

@@ -94,17 +94,17 @@ func Meet(principals, audience []string) bool {
 
 // Sees reports whether a member may know of a task and its status.
 func (c Checker) Sees(m *people.Member, s *Scope) bool {
-	return c.hasPart(m, s) || s.Confidential && !c.Projects.EmergencyUntil(m, s.Project).IsZero()
+	return c.HasPart(m, s) || s.Confidential && !c.Projects.EmergencyUntil(m, s.Project).IsZero()
 }
 
-// hasPart is Sees without emergency access.
-func (c Checker) hasPart(m *people.Member, s *Scope) bool {
+// HasPart is Sees without emergency access.
+func (c Checker) HasPart(m *people.Member, s *Scope) bool {
 	return m.Present() && (c.Projects.ByID(s.Project).Has(m.ID) || Meet(c.ownPrincipals(m), s.Audience()))
 }
 
 // Involves reports whether a member reads a task in their own right. Emergency access only reads:
 // it gives no say, changes nothing, and brings no notices.
-func (c Checker) Involves(m *people.Member, s *Scope) bool { return c.hasPart(m, s) && c.Reads(m, s) }
+func (c Checker) Involves(m *people.Member, s *Scope) bool { return c.HasPart(m, s) && c.Reads(m, s) }
 
 // Admits reports whether sharing a task with a member would let them read it.
 func (c Checker) Admits(member string, s *Scope) bool {

@@ -23,6 +23,15 @@ func (s Seats) Any() bool {
 	return s.SiteApprover || len(s.Manages)+len(s.Approves)+len(s.Maintains)+len(s.Administers) > 0
 }
 
+func names(e *employee.Employee, approver string) bool {
+	return slices.ContainsFunc(e.Rules, func(rule authority.Rule) bool { return rule.Approver == approver })
+}
+
+// ApprovesPrivately reports whether a private employee's rule names a member. It is for refusing, and never to be shown.
+func (c Checker) ApprovesPrivately(member string) bool {
+	return len(c.Employees.Where(func(e *employee.Employee) bool { return e.Exists() && e.Access == employee.Private && names(e, member) })) > 0
+}
+
 // Seats finds a member's, whether they are active or not.
 func (c Checker) Seats(member string, settings *site.Site) Seats {
 	s := Seats{SiteApprover: slices.Contains(settings.Approvers, member)}
@@ -33,7 +42,7 @@ func (c Checker) Seats(member string, settings *site.Site) Seats {
 		if e.Manager == member {
 			s.Manages = append(s.Manages, e.ID)
 		}
-		if slices.ContainsFunc(e.Rules, func(rule authority.Rule) bool { return rule.Approver == member }) {
+		if names(e, member) {
 			s.Approves = append(s.Approves, e.ID)
 		}
 	}

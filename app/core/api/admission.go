@@ -46,7 +46,7 @@ func (s Tasks) projectFor(m *people.Member, name string) (string, error) {
 	switch p := s.Access.Projects.Find(name); {
 	case name == "":
 		return "", nil
-	case !s.Access.Projects.Knows(m, p):
+	case !s.Access.Projects.Shows(m, p):
 		return "", fault.Invalid("project", "there is no such project")
 	case !s.Access.Projects.Takes(m, p):
 		return "", fault.Forbidden("You cannot put tasks in this project. Its owner can make you a member.")

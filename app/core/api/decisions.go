@@ -22,6 +22,7 @@ type DecisionView struct {
 	Title        string   `json:"title" doc:"The task's"`
 	EmployeeName string   `json:"employee_name"`
 	Requester    string   `json:"requester"`
+	Confidential bool     `json:"confidential,omitzero" doc:"The task's project is, so only its members can decide"`
 	Choices      []string `json:"choices"`
 	CanDecide    bool     `json:"can_decide" doc:"The caller has a say"`
 	CanVote      bool     `json:"can_vote" doc:"The caller's approval is still wanted"`
@@ -71,7 +72,7 @@ func (s Decisions) Register(a *API) {
 
 func (s Decisions) view(m *people.Member, d *decision.Decision, t *task.Task) DecisionView {
 	view := DecisionView{Decision: *d, Title: t.Title, EmployeeName: s.Access.Employees.ByID(t.Employee).Name, Requester: t.Requester, Choices: s.Choices(d)}
-	if d.Status == decision.Open {
+	if view.Confidential = t.Confidential; d.Status == decision.Open {
 		s.Shown(m.ID, t)
 		panel := s.Panel(t, d)
 		view.CanDecide, view.CanVote, view.Votes = panel.HasSay(m.ID), panel.CanVote(m.ID), panel.Valid

@@ -93,15 +93,9 @@ func (s Employees) hire(_ context.Context, m *people.Member, in *Body[Patch[empl
 	if err := in.Body.Apply(&e); err != nil {
 		return nil, err
 	}
-	for _, role := range s.startingRoles(m) {
-		if role.Role != e.Role {
-			continue
-		}
-		e = employee.Employee{Name: role.Name, Description: role.Description, Instructions: role.Instructions, Starters: role.Starters}
-		e.Disabled = slices.DeleteFunc(s.Tools.Groups(), func(group string) bool { return slices.Contains(role.Groups, group) })
-		if err := in.Body.Apply(&e); err != nil {
-			return nil, err
-		}
+	e = s.preset(m, e.Role)
+	if err := in.Body.Apply(&e); err != nil {
+		return nil, err
 	}
 	s.Access.Employees.Place(&e)
 	possible := s.Access.Directory.Workspaces.All()

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"slices"
 
 	"deskhand/app/core/access"
 	"deskhand/app/core/notify"
@@ -17,7 +18,7 @@ type Notices struct {
 	Tasks   *task.Tasks
 }
 
-// NoticeView is a notice, with its task's title if the caller may still read it.
+// NoticeView is a notice, with its task's title or its project's name if the caller may still read it.
 type NoticeView struct {
 	notify.Notice
 	Title string `json:"title"`
@@ -38,8 +39,11 @@ func (s Notices) Register(a *API) {
 
 func (s Notices) notices(_ context.Context, m *people.Member, in *Paging) (*Body[Page[NoticeView]], error) {
 	notices, err := s.Notices.List(m.ID, in.After.ID, in.Limit+1)
-	views := make([]NoticeView, len(notices))
+	views, barred := make([]NoticeView, len(notices)), map[store.ID]bool{}
 	for i, notice := range notices {
+		if p := s.Access.Projects.ByID(notice.Project); s.Access.Projects.Shows(m, p) {
+			views[i].Title = p.Name
+		}
 		if views[i].Notice = notice; notice.Task == 0 {
 			continue
 		}
@@ -50,6 +54,9 @@ func (s Notices) notices(_ context.Context, m *people.Member, in *Paging) (*Body
 		if s.Access.Reads(m, &t.Scope) {
 			views[i].Title = t.Title
 		}
+		barred[t.ID] = t.Confidential && !s.Access.Sees(m, &t.Scope)
 	}
-	return Answer(PageOf(views, in.Limit, func(v NoticeView) string { return v.ID.String() }), err)
+	page := PageOf(views, in.Limit, func(v NoticeView) string { return v.ID.String() })
+	page.Items = slices.DeleteFunc(page.Items, func(v NoticeView) bool { return barred[v.Task] }) // even a notice's kind tells how a task fared
+	return Answer(page, err)
 }

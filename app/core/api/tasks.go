@@ -194,10 +194,17 @@ type TaskQuery struct {
 
 func (s Tasks) list(_ context.Context, m *people.Member, in *struct {
 	TaskQuery
-	Status []task.Status `query:"status,explode" enum:"queued,running,waiting_human,waiting_external,waiting_task,done,failed,stopped" doc:"Repeat it for several"`
+	Status  []task.Status `query:"status,explode" enum:"queued,running,waiting_human,waiting_external,waiting_task,done,failed,stopped" doc:"Repeat it for several"`
+	Project string        `query:"project" doc:"A project's slug or id"`
 }) (*Body[Page[TaskView]], error) {
+	p := s.Access.Projects.Find(in.Project)
+	if in.Project != "" && !s.Access.Projects.Shows(m, p) {
+		return nil, fault.NotFound("project")
+	}
 	return s.page(m, &in.TaskQuery, func(f task.Filter) ([]task.Task, error) {
-		f.Statuses = in.Status
+		if f.Statuses = in.Status; p != nil {
+			f.Project = p.ID
+		}
 		return s.Tasks.List(s.Access.Principals(m), f)
 	})
 }

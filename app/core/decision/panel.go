@@ -34,7 +34,7 @@ func (in *Inbox) Panel(t *task.Task, d *Decision) Panel {
 		displaced := id == t.Requester && len(d.Named) > 0 && !slices.Contains(d.Named, id)
 		return in.Access.Directory.Members.ByID(id).Present() && !slices.Contains(d.Barred, id) && !displaced
 	}
-	reads := func(id string) bool { return in.Access.Reads(in.Access.Directory.Members.ByID(id), &t.Scope) }
+	reads := func(id string) bool { return in.Access.Involves(in.Access.Directory.Members.ByID(id), &t.Scope) }
 
 	var approvers []string
 	for rank, tier := range in.tiers(t, d) {
@@ -52,7 +52,7 @@ func (in *Inbox) Panel(t *task.Task, d *Decision) Panel {
 			}
 			if qualified(id) && reads(id) {
 				p.seats[id] = []string{id}
-			} else if qualified(id) {
+			} else if qualified(id) && in.Access.Admits(id, &t.Scope) {
 				p.Outsiders = append(p.Outsiders, id)
 			}
 			if named || reads(id) {
@@ -147,9 +147,9 @@ func onlyFor(t *task.Task, d *Decision) string {
 }
 
 // standsFor lists the values of onlyFor under which a member may have a say: nobody in particular,
-// themselves, those whose deputy they are, and leavers, whose decisions pass to the next tier.
+// themselves, those whose deputy they are, and leavers and the unconfirmed, whose decisions pass to the next tier.
 func (in *Inbox) standsFor(member string) []string {
-	ids := []string{"", member}
+	ids := append(in.Access.Projects.AllUnconfirmed(), "", member)
 	for _, other := range in.Access.Directory.Members.All() {
 		if other.Deputy == member || !other.Active {
 			ids = append(ids, other.ID)

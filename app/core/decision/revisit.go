@@ -31,7 +31,20 @@ func (in *Inbox) Supersede(kind string, outdated func(*task.Task, *Decision) boo
 // Reseat asks whoever has a say in the place of people who left, and tells the requester where too few remain.
 func (in *Inbox) Reseat() error {
 	left := func(id string) bool { return !in.Access.Directory.Members.ByID(id).Present() }
-	return in.revisit(func(_ *task.Task, d *Decision) bool { return slices.ContainsFunc(d.Told, left) }, func(e *task.Edit, d *Decision) error {
-		return in.tell(e, d, notify.Asked, d.Told...)
-	})
+	return in.revisit(func(_ *task.Task, d *Decision) bool { return slices.ContainsFunc(d.Told, left) }, in.askOthers)
+}
+
+// ReseatIn does the same for a project whose readers have changed.
+func (in *Inbox) ReseatIn(project string) error {
+	return in.revisit(func(t *task.Task, d *Decision) bool {
+		if t.Project != project {
+			return false
+		}
+		panel := in.Panel(t, d)
+		return !slices.Equal(panel.Voters(), d.Told)
+	}, in.askOthers)
+}
+
+func (in *Inbox) askOthers(e *task.Edit, d *Decision) error {
+	return in.tell(e, d, notify.Asked, d.Told...)
 }

@@ -31,6 +31,12 @@ const (
 	NeedsInput Kind = "needs_input"
 	SignedOff  Kind = "signed_off"
 	Declined   Kind = "declined"
+	// OverBudget names the task for its requester, and the project for those who can raise the budget.
+	OverBudget Kind = "over_budget"
+	// These name a project.
+	Joined      Kind = "project_joined"
+	BreakGlass  Kind = "break_glass"
+	Unconfirmed Kind = "unconfirmed"
 	// These are about the member, and name no task.
 	HandedOver     Kind = "handed_over"
 	PasswordReset  Kind = "password_reset"
@@ -43,16 +49,17 @@ const (
 	PolicyWaits Kind = "policy_waits"
 )
 
-// Warnings are the kinds that tell of someone else's hand on the member's account. No preference hides one.
-var Warnings = []Kind{PasswordReset, FactorCleared, AddressChanged, DeputyChanged}
+// Warnings are the kinds that tell of someone else's hand on the member's account or confidential project. No preference hides one.
+var Warnings = []Kind{PasswordReset, FactorCleared, AddressChanged, DeputyChanged, BreakGlass, Unconfirmed}
 
 // Notice tells one member of something that happened in a task, or to their account.
 type Notice struct {
-	ID   store.ID  `json:"id"`
-	Kind Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,done,failed,shared,needs_input,signed_off,declined,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left,policy_waits"`
-	Task store.ID  `json:"task,omitzero"`
-	At   time.Time `json:"at"`
-	Read bool      `json:"read"`
+	ID      store.ID  `json:"id"`
+	Kind    Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,done,failed,shared,needs_input,signed_off,declined,over_budget,project_joined,break_glass,unconfirmed,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left,policy_waits"`
+	Task    store.ID  `json:"task,omitzero"`
+	Project string    `json:"project_id,omitempty"`
+	At      time.Time `json:"at"`
+	Read    bool      `json:"read"`
 }
 
 // Follower is told of each new notice, inside the transaction that stores it.
@@ -77,10 +84,14 @@ func (n Notices) Send(e *task.Edit, kind Kind, members ...string) error {
 
 // Tell is Send for a change that is not a task's.
 func (n Notices) Tell(tx *store.Tx, notice Notice, members ...string) (err error) {
+	if len(members) == 0 {
+		return nil
+	}
 	audience := []string{}
 	for _, member := range slices.Compact(slices.Sorted(slices.Values(members))) {
 		audience = append(audience, people.Principal(member))
-		notice.ID, err = tx.Insert(`INSERT INTO notices (member, kind, task, at) VALUES (?, ?, ?, ?)`, member, notice.Kind, notice.Task, notice.At.UnixMilli())
+		notice.ID, err = tx.Insert(`INSERT INTO notices (member, kind, task, project, at) VALUES (?, ?, ?, ?, ?)`,
+			member, notice.Kind, notice.Task, notice.Project, notice.At.UnixMilli())
 		if err != nil {
 			return err
 		}
@@ -99,10 +110,12 @@ func (n Notices) announce(tx *store.Tx, audience []string) {
 }
 
 // Columns are those of the table notices, as n, in the order of [Fields].
-const Columns = `n.id, n.kind, n.task, n.at, n.read`
+const Columns = `n.id, n.kind, n.task, n.project, n.at, n.read`
 
 // Fields scans a notice.
-func Fields(n *Notice) []any { return []any{&n.ID, &n.Kind, &n.Task, store.Millis{To: &n.At}, &n.Read} }
+func Fields(n *Notice) []any {
+	return []any{&n.ID, &n.Kind, &n.Task, &n.Project, store.Millis{To: &n.At}, &n.Read}
+}
 
 // List returns a page of the notices that a member wants in the app, newest first.
 func (n Notices) List(member string, after store.ID, limit int) ([]Notice, error) {

@@ -30,10 +30,10 @@ type Preferences struct {
 	config.Meta
 	Decisions  Delivery `json:"decisions" doc:"asked, reminder, escalated and too_few_approvers"`
 	Watched    Delivery `json:"watched" doc:"needs_input"`
-	Problems   Delivery `json:"problems" doc:"failed, declined and expired"`
+	Problems   Delivery `json:"problems" doc:"failed, declined, expired and over_budget"`
 	Results    Delivery `json:"results" doc:"done and signed_off"`
 	Actions    Delivery `json:"actions" doc:"acted"`
-	Sharing    Delivery `json:"sharing" doc:"shared, handed_over, member_left and policy_waits"`
+	Sharing    Delivery `json:"sharing" doc:"shared, project_joined, handed_over, member_left and policy_waits"`
 	DigestHour int      `json:"digest_hour" minimum:"0" maximum:"23" doc:"In the site's time zone"`
 }
 
@@ -48,10 +48,10 @@ func (p *Preferences) ByKind() map[Kind]Delivery {
 	kinds := map[Kind]Delivery{
 		Asked: p.Decisions, Reminder: p.Decisions, Escalated: p.Decisions, TooFew: p.Decisions,
 		NeedsInput: p.Watched,
-		Failed:     p.Problems, Declined: p.Problems, Expired: p.Problems,
+		Failed:     p.Problems, Declined: p.Problems, Expired: p.Problems, OverBudget: p.Problems,
 		Done: p.Results, SignedOff: p.Results,
 		Acted:  p.Actions,
-		Shared: p.Sharing, HandedOver: p.Sharing, MemberLeft: p.Sharing, PolicyWaits: p.Sharing,
+		Shared: p.Sharing, Joined: p.Sharing, HandedOver: p.Sharing, MemberLeft: p.Sharing, PolicyWaits: p.Sharing,
 	}
 	for _, kind := range Warnings {
 		kinds[kind] = Delivery{InApp: true, Mail: AtOnce}

@@ -40,7 +40,21 @@ func (p *Project) Has(member string) bool {
 func (p *Project) Held() bool { return p != nil && p.LegalHold }
 
 // Principal names a project's readers in an audience.
-func Principal(id string) string { return "project/" + id }
+func Principal(id string) string { return principalPrefix + id }
+
+const principalPrefix = "project/"
+
+// Apart takes the principals of projects, as those projects' ids, from the others that a task's audience can hold.
+func Apart(principals []string) (others, ids []string) {
+	for _, principal := range principals {
+		if id, ok := strings.CutPrefix(principal, principalPrefix); ok {
+			ids = append(ids, id)
+		} else if principal != Overseers {
+			others = append(others, principal)
+		}
+	}
+	return others, ids
+}
 
 // Projects holds every project, and the emergency accesses to them.
 type Projects struct {

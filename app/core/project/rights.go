@@ -44,6 +44,9 @@ func (s *Projects) Starts(m *people.Member, team string) bool {
 	return s.directory.Holds(m, people.Change) || m.Present() && s.directory.Teams.ByID(team).MaintainedBy(m.ID)
 }
 
+// ErrCannotStart answers whoever [Projects.Starts] does not hold for.
+var ErrCannotStart = fault.Forbidden("A project is made by its team's maintainers, admins and operators, and changed by them or its owner.")
+
 // Manages reports whether a member may change a project. No role gives that over a confidential one:
 // it is its owner's, and any member's while the owner is out of it.
 func (s *Projects) Manages(m *people.Member, p *Project) bool {
@@ -98,7 +101,7 @@ func (s *Projects) check(c config.Change[Project]) error {
 	case p.Team != old.Team && p.Team != "" && s.directory.Teams.ByID(p.Team) == nil:
 		return fault.Invalid("team", "name one of the site's teams")
 	case (c.Old == nil || p.Team != old.Team) && !s.Starts(actor, p.Team):
-		return fault.Forbidden("A project is made for a team that you maintain. An admin or an operator can make one for any team.")
+		return ErrCannotStart
 	case p.Owner != old.Owner && !s.directory.Members.ByID(p.Owner).Present(), p.Owner == "":
 		return fault.Invalid("owner", "must be an active member")
 	case slices.ContainsFunc(p.Members, stranger):

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"deskhand/app/core/project"
 	"deskhand/app/core/store"
 )
 
@@ -12,6 +13,7 @@ type Filter struct {
 	// Statuses is empty for any.
 	Statuses []Status
 	Employee string
+	Project  string
 	After    store.ID
 	Limit    int
 }
@@ -31,7 +33,22 @@ func (s *Tasks) List(principals []string, f Filter) (page []Task, err error) {
 	if len(statuses) == 0 {
 		statuses = []Status{""}
 	}
-	for _, principal := range principals {
+	own, projects := project.Apart(principals)
+	var within []string
+	if f.Project != "" {
+		if !slices.Contains(projects, f.Project) {
+			within = append([]string{}, own...)
+		}
+		own, projects = nil, []string{f.Project}
+	}
+	for i := 0; len(projects) > 0 && i < len(statuses); i++ {
+		found, err := s.listIn(projects, within, statuses[i], f)
+		if err != nil {
+			return nil, err
+		}
+		page = append(page, found...)
+	}
+	for _, principal := range own {
 		few, err := s.SeeFew(principal)
 		if err != nil {
 			return nil, err

@@ -72,13 +72,23 @@ func realign(e *Edit, p *project.Project) error {
 	return e.Tx.Exec(`UPDATE tasks SET state = ?, revision = revision + 1 WHERE id = ?`, store.JSON{To: &e.State}, e.ID)
 }
 
-// AskedIn lists the projects in which a member has asked for a task.
-func AskedIn(q store.Querier, member string) ([]string, error) {
-	return store.All(q, store.Column[string], `SELECT DISTINCT project FROM tasks INDEXED BY tasks_project WHERE project != '' AND requester = ?`, member)
+// OverBudgetIn lists a project's tasks that wait for its budget, oldest first. A negative limit is none.
+func OverBudgetIn(q store.Querier, id string, limit int) ([]store.ID, error) {
+	return store.All(q, store.Column[store.ID], `SELECT id FROM tasks INDEXED BY tasks_project_status
+		WHERE project = ? AND project != '' AND status = 'waiting_external' AND reason = ? ORDER BY id LIMIT ?`, id, OverBudget, limit)
 }
 
-// OverBudgetIn lists a project's tasks that wait for its budget, oldest first.
-func OverBudgetIn(q store.Querier, id string) ([]store.ID, error) {
-	return store.All(q, store.Column[store.ID],
-		`SELECT id FROM tasks INDEXED BY tasks_status WHERE status = 'waiting_external' AND reason = ? AND project = ? ORDER BY id`, OverBudget, id)
+// listIn returns a page of the tasks of some projects, in one query however many those are.
+// With principals, it keeps only the tasks whose audience holds one.
+func (s *Tasks) listIn(projects, principals []string, status Status, f Filter) ([]Task, error) {
+	index := `tasks_project WHERE`
+	if status != "" {
+		index = `tasks_project_status WHERE status = ?4 AND`
+	} else if f.Employee != "" {
+		index = `tasks_project_employee WHERE employee = ?5 AND`
+	}
+	return store.All(s.db, fields, `SELECT `+columns+` FROM tasks t WHERE t.id IN (SELECT id FROM tasks p INDEXED BY `+index+`
+		project != '' AND project IN (SELECT value FROM json_each(?1)) AND id < ?2 AND (?5 = '' OR employee = ?5)
+		AND (?6 = 'null' OR EXISTS (SELECT 1 FROM task_audience a WHERE a.principal IN (SELECT value FROM json_each(?6)) AND a.task = p.id))
+		ORDER BY id DESC LIMIT ?3)`, store.JSON{To: projects}, f.After.Below(), f.Limit, status, f.Employee, store.JSON{To: principals})
 }

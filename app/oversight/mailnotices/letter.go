@@ -29,11 +29,14 @@ var (
 		{notify.FactorCleared, phrase{"Your second factor was cleared. If you did not ask for that, tell an admin", "Seu segundo fator foi removido. Se você não pediu isso, avise um admin"}},
 		{notify.AddressChanged, phrase{"The e-mail address of your account was changed. If you did not ask for that, tell an admin", "O e-mail da sua conta foi alterado. Se você não pediu isso, avise um admin"}},
 		{notify.DeputyChanged, phrase{"An admin changed your deputy or your days away", "Um admin alterou quem substitui você ou seus dias de ausência"}},
+		{notify.BreakGlass, phrase{"Someone opened emergency access to your confidential project", "Alguém abriu um acesso de emergência ao seu projeto confidencial"}},
+		{notify.Unconfirmed, phrase{"Someone's sign-in was changed. Confirm who they are to let them back into your project", "O acesso de alguém foi alterado. Confirme quem é a pessoa para que ela volte ao seu projeto"}},
 		{notify.Escalated, phrase{"A decision was escalated to you", "Uma decisão foi escalada para você"}},
 		{notify.Asked, phrase{"Your decision is needed", "Sua decisão é necessária"}},
 		{notify.Reminder, phrase{"A decision is still waiting for you", "Uma decisão ainda espera por você"}},
 		{notify.TooFew, phrase{"Too few people can approve your request", "Faltam pessoas para aprovar seu pedido"}},
 		{notify.NeedsInput, phrase{"An employee that you watch needs a person", "Um funcionário que você acompanha precisa de uma pessoa"}},
+		{notify.OverBudget, phrase{"Work waits, since its project's budget is used up", "Há trabalho em espera, pois o orçamento do projeto acabou"}},
 		{notify.Failed, phrase{"A task failed", "Uma tarefa falhou"}},
 		{notify.Declined, phrase{"A task was not approved", "Uma tarefa não foi aprovada"}},
 		{notify.Expired, phrase{"A request expired", "Um pedido expirou"}},
@@ -41,6 +44,7 @@ var (
 		{notify.MemberLeft, phrase{"Someone has left, and their work needs handing over", "Alguém saiu, e o trabalho dessa pessoa precisa ser repassado"}},
 		{notify.PolicyWaits, phrase{"A policy from the hub needs an admin", "Uma política do hub precisa de um admin"}},
 		{notify.Shared, phrase{"A task was shared with you", "Uma tarefa foi compartilhada com você"}},
+		{notify.Joined, phrase{"You were added to a project", "Você entrou em um projeto"}},
 		{notify.SignedOff, phrase{"A task was approved", "Uma tarefa foi aprovada"}},
 		{notify.Done, phrase{"A task is done", "Uma tarefa foi concluída"}},
 		{notify.Acted, phrase{"An employee took an action", "Um funcionário fez uma ação"}},
@@ -67,12 +71,15 @@ func (m *Mailer) letter(server *Server, to *people.Member, notices []queued, dig
 	links, seen, identity := map[notify.Kind][]string{}, map[notify.Notice]bool{}, []byte(to.ID)
 	for _, n := range slices.Backward(notices) {
 		link := inbox
-		if n.Task != 0 {
+		switch {
+		case n.Task != 0:
 			link = server.PublicURL + "/tasks/" + n.Task.String()
-		} else if slices.Contains(notify.Warnings, n.Kind) {
+		case n.Project != "":
+			link = server.PublicURL + "/projects/" + n.Project
+		case slices.Contains(notify.Warnings, n.Kind):
 			link = server.PublicURL + "/profile"
 		}
-		if same := (notify.Notice{Kind: n.Kind, Task: n.Task}); !seen[same] {
+		if same := (notify.Notice{Kind: n.Kind, Task: n.Task, Project: n.Project}); !seen[same] {
 			seen[same], links[n.Kind] = true, append(links[n.Kind], link)
 		}
 		identity = fmt.Appendf(identity, " %d", n.ID)

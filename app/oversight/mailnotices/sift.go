@@ -71,7 +71,7 @@ func (m *Mailer) isNews(member *people.Member, n notify.Notice) (bool, error) {
 		return false, err
 	}
 	waiting := t.Decision != 0 && t.Reason != task.Expired
-	return m.Access.Reads(member, &t.Scope) && (waiting || !slices.Contains(asking, n.Kind)), nil
+	return m.Access.Involves(member, &t.Scope) && (waiting || !slices.Contains(asking, n.Kind)), nil
 }
 
 // nextDigest is the first time after a moment that its zone's clocks show the hour.

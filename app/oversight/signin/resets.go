@@ -79,6 +79,11 @@ func (s *SignIns) regain(tx *store.Tx, l *link, m *people.Member, setPassword fu
 	if _, err := s.Directory.Members.SaveIn(tx, edit); err != nil {
 		return err
 	}
+	if l.kind == reset {
+		if err := s.Projects.Unconfirm(tx, m.ID); err != nil {
+			return err
+		}
+	}
 	return s.note(tx, m.ID, l.kind+"_link.used", m.ID, strings.TrimSuffix("link="+l.ID.String()+" maker="+l.Maker, " maker="))
 }
 

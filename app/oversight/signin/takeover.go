@@ -22,7 +22,7 @@ func (s *SignIns) mayTakeOver(actor, m *people.Member) bool {
 func (s *SignIns) outranks(actor, m *people.Member) bool {
 	seats := s.Seats(m.ID, s.Site.Only())
 	return s.Directory.MayManage(actor, m) && (!seats.SiteApprover || actor.Administers()) &&
-		(!seats.Any() || s.Directory.Holds(actor, people.OverEmployees...))
+		(!seats.Any() && !s.ApprovesPrivately(m.ID) || s.Directory.Holds(actor, people.OverEmployees...))
 }
 
 var errHoldsMore = fault.Forbidden("This person has a right, or a say in approvals, that you cannot give. Ask an admin or an owner to do this.")
@@ -81,6 +81,11 @@ func (s *SignIns) followOthersEdit(c config.Change[people.Member]) error {
 	}
 	if c.Old.Email != c.New.Email {
 		if err := s.warn(c.Tx, notify.AddressChanged, c.New.ID); err != nil {
+			return err
+		}
+	}
+	if c.Old.Email != c.New.Email && c.Actor != c.New.ID {
+		if err := s.Projects.Unconfirm(c.Tx, c.New.ID); err != nil {
 			return err
 		}
 	}

@@ -141,13 +141,14 @@ const (
 
 // accessOf keeps the home from carrying anything between people. Everyone who sees the employee's work reads it,
 // so only they may read it through a task, and only a task that all of them may read can write it.
+// A project can become confidential later, when nobody could tell what its tasks had left there.
 func (d *Desks) accessOf(t *task.Task, instructors []string) homeAccess {
 	checker := d.Tasks.Access
 	e := checker.Employees.ByID(t.Employee)
 	switch {
 	case slices.ContainsFunc(instructors, func(id string) bool { return !checker.May(checker.Directory.Members.ByID(id), people.See, e) }):
 		return homeAbsent
-	case t.Level.Above(label.Internal) || len(t.Sources) > 0 || t.Team != e.Team:
+	case t.Level.Above(label.Internal) || len(t.Sources) > 0 || t.Project != "" || t.Team != e.Team:
 		return homeReadOnly
 	}
 	return homeWritable

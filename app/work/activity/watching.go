@@ -69,6 +69,6 @@ func (f feature) tell(e *task.Edit, entry *task.Entry) error {
 		told = slices.Concat(d.Told, d.Barred)
 	}
 	return f.Inbox.Notices.Send(e, kind, slices.DeleteFunc(members, func(id string) bool {
-		return slices.Contains(told, id) || !f.Access.Reads(f.Access.Directory.Members.ByID(id), &e.Scope)
+		return slices.Contains(told, id) || !f.Access.Involves(f.Access.Directory.Members.ByID(id), &e.Scope)
 	})...)
 }

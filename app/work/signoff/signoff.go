@@ -55,7 +55,9 @@ func (f feature) ask(e *task.Edit, m *people.Member, approver string) error {
 	case approver == "":
 	case !named.Present() || slices.Contains(card.Barred, named.ID):
 		return fault.Invalid("approver", "must be an active member, other than you and whoever asked for the work")
-	case !f.Access.Reads(named, &e.Scope):
+	case !f.Access.Admits(named.ID, &e.Scope):
+		return fault.Invalid("approver", "is not a member of this task's confidential project")
+	case !f.Access.Involves(named, &e.Scope):
 		return fault.Invalid("approver", "cannot read this task; it must be shared with them first")
 	default:
 		card.Named = []string{named.ID}

@@ -94,7 +94,7 @@ export const queries = new QueryClient({
   },
 });
 
-type Form = { getValues(): object; setErrors(errors: Record<string, string>): void };
+export type Form = { getValues(): object; setErrors(errors: Record<string, string>): void };
 
 /** A change. A refusal shows beside the form's field where it names one, and as a message otherwise. */
 export function useChange<Input = void, Output = unknown>(

@@ -57,7 +57,9 @@ export function useLive(task = "0") {
         after.current = change.sequence;
         if (change.kind !== "draft") {
           // Who may see and decide what, and each employee's status, follow from these.
-          void refresh(["member", "role", "team", "workspace", "site"].includes(change.kind) ? "reset" : change.kind);
+          void refresh(
+            ["member", "role", "team", "workspace", "project", "site"].includes(change.kind) ? "reset" : change.kind,
+          );
           if (["model", "http_tool", "knowledge_source"].includes(change.kind)) void refresh("employee");
         } else if (change.text) {
           setDraft({ task, text: change.text });

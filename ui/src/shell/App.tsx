@@ -22,6 +22,7 @@ const pages = Object.entries({
   knowledge: lazy(() => import("../features/knowledge/Knowledge")),
   "knowledge/sources/:name": lazy(() => import("../features/knowledge/Source")),
   "knowledge/documents/:id": lazy(() => import("../features/knowledge/Document")),
+  "projects/:id": lazy(() => import("../features/projects/Project")),
   profile: lazy(() => import("../features/account/Profile")),
   "admin/models": lazy(() => import("../features/admin/Models")),
   "admin/tools": lazy(() => import("../features/admin/Tools")),

@@ -5,6 +5,7 @@ import { choices, useMembers, useSession } from "../../api/session";
 import { Form, Page, Section } from "../../components/Page";
 import { t } from "../../i18n";
 import { languages, roleName } from "../../words";
+import { useSecurity } from "../signin/queries";
 import { Security } from "../signin/Security";
 import { Preferences } from "../notices/Preferences";
 import { NewPassword } from "./Door";
@@ -19,6 +20,7 @@ export default function Profile() {
     () => must(api.PATCH("/api/members/{id}", { params: { path: { id: me.id } }, body: form.values })),
     { form, saved: true },
   );
+  const hasPassword = useSecurity(me.id).data?.password;
   const secret = useForm({ initialValues: { current: "", password: "" } });
   const change = useChange(() => must(api.POST("/api/me/password", { body: secret.values })), {
     form: secret,
@@ -58,7 +60,7 @@ export default function Profile() {
         </SimpleGrid>
       </Form>
       {!atHub && <Preferences />}
-      {me.origin !== "ldap" && (
+      {hasPassword && (
         <Section
           title={t("Change your password", "Trocar sua senha")}
           about={t("You will be signed out everywhere.", "Todas as suas sessões serão encerradas.")}

@@ -18,6 +18,7 @@ export const thingName = words({
   ldap: ["LDAP", "LDAP"],
   group_mapping: ["Group mapping", "Mapeamento de grupo"],
   notice_preferences: ["Notice preferences", "Preferências de avisos"],
+  project: ["Project", "Projeto"],
   member: ["Member", "Membro"],
   role: ["Role", "Papel"],
   workspace: ["Workspace", "Espaço"],
@@ -46,6 +47,8 @@ export const thingName = words({
 });
 
 const actName = words({
+  break_glass_opened: ["emergency access opened", "acesso de emergência aberto"],
+  break_glass_closed: ["emergency access ended", "acesso de emergência encerrado"],
   tested: ["tested", "teste"],
   sync_asked: ["sync asked for", "pedido de sincronização"],
   added: ["added", "inclusão"],

@@ -6,6 +6,7 @@ import { api, must, type Schemas } from "../../api/client";
 import { useSession } from "../../api/session";
 import { t, words } from "../../i18n";
 import { classificationName, priorityName } from "../../words";
+import { ProjectPicker } from "../projects/ProjectPicker";
 import { Composer } from "../tasks/Composer";
 
 const modeName = words({
@@ -48,6 +49,7 @@ export function NewTask({ employee }: { employee: Schemas["Profile"] }) {
         </Button>
       }
     >
+      <ProjectPicker value={form.values.project ?? ""} onChange={(id) => form.setFieldValue("project", id)} />
       {open && (
         <SimpleGrid cols={{ base: 1, xs: 3 }} spacing="sm">
           <Select label={t("Mode", "Modo")} data={modeName.options()} {...form.getInputProps("mode")} />

@@ -27,6 +27,10 @@ const reasonText = words({
     "The task holds restricted content, and this host is not marked as the company's own.",
     "A tarefa tem conteúdo restrito, e este endereço não está marcado como da empresa.",
   ],
+  confidential: [
+    "The task is in a confidential project, and this would take something out of it.",
+    "A tarefa é de um projeto confidencial, e isto levaria algo para fora dele.",
+  ],
   changed: [
     "The tool or the rules changed since this was first asked.",
     "A ferramenta ou as regras mudaram desde o primeiro pedido.",
@@ -132,6 +136,11 @@ function TooFew({ decision }: { decision: Decision }) {
   return (
     <Alert color="yellow" py="xs">
       {t("Too few people can approve this.", "Faltam pessoas que possam aprovar isto.")}{" "}
+      {decision.confidential &&
+        t(
+          "Only the project's members count, so its owner can add an approver to it. ",
+          "Só os membros do projeto contam, então o responsável pode incluir nele um aprovador. ",
+        )}
       {decision.share_with.length === 0 &&
         t(
           "An admin can add approvers, or an owner can lower the company floor.",

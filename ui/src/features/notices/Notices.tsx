@@ -22,6 +22,10 @@ const noticeText = words<Notice["kind"]>({
   needs_input: ["Needs a person", "Precisa de uma pessoa"],
   signed_off: ["Approved", "Aprovada"],
   declined: ["Not approved", "Não aprovada"],
+  over_budget: ["The project's budget is used up", "O orçamento do projeto acabou"],
+  project_joined: ["You were added to a project", "Você entrou em um projeto"],
+  break_glass: ["Someone opened emergency access", "Alguém abriu um acesso de emergência"],
+  unconfirmed: ["Someone needs confirming to get back in", "Alguém precisa de confirmação para voltar"],
   handed_over: ["A colleague's work was handed over to you", "O trabalho de um colega foi transferido para você"],
   member_left: [
     "Someone has left, and their work needs handing over",
@@ -52,7 +56,8 @@ const pages: Partial<Record<Notice["kind"], string>> = {
   policy_waits: "/admin/hub?tab=policy",
 };
 
-const destination = ({ kind, task }: Notice) => (task ? `/tasks/${task}` : (pages[kind] ?? "/profile"));
+const destination = ({ kind, task, project_id }: Notice) =>
+  task ? `/tasks/${task}` : project_id ? `/projects/${project_id}` : (pages[kind] ?? "/profile");
 
 export function Notices() {
   const notices = useNotices();

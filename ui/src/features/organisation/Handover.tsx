@@ -14,6 +14,7 @@ const passable = (held: Schemas["LeaversHoldings"]) =>
   held.site_approver;
 
 const sorts: Record<string, [string, string]> = {
+  projects: ["Projects", "Projetos"],
   standing_tasks: ["Standing tasks", "Tarefas permanentes"],
 };
 

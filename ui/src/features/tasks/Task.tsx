@@ -6,13 +6,14 @@ import { api, everything, must, queries, useChange, type Schemas } from "../../a
 import { choices, useEmployees, useFormats, useMembers, useNames, useSession } from "../../api/session";
 import { Loaded } from "../../components/Loaded";
 import { Page } from "../../components/Page";
-import { t } from "../../i18n";
+import { t, words } from "../../i18n";
 import { classificationName } from "../../words";
 import { AddToTasks } from "../chats/Posting";
 import { reasonText } from "../employees/Status";
 import { ExportEvidence } from "../evidence/ExportEvidence";
 import { Files } from "../files/Files";
 import { DecisionCard } from "../inbox/DecisionCard";
+import { InProject } from "../projects/Marks";
 import { Workspace } from "../workspace/Workspace";
 import { Composer } from "./Composer";
 import { Conversation } from "./Conversation";
@@ -22,12 +23,20 @@ import { Timeline } from "./Timeline";
 
 type View = Schemas["TaskView"];
 
+const ownWait = words({
+  unreachable: [
+    "The other system cannot be reached. Nothing was sent, and the task keeps trying.",
+    "O outro sistema está fora do ar. Nada foi enviado, e a tarefa continua tentando.",
+  ],
+  budget: [
+    "The project's budget is used up. The task goes on by itself once that is raised.",
+    "O orçamento do projeto acabou. A tarefa continua sozinha quando ele for aumentado.",
+  ],
+});
+
 const waitText = (reason?: string) =>
-  reason === "unreachable"
-    ? t(
-        "The other system cannot be reached. Nothing was sent, and the task keeps trying.",
-        "O outro sistema está fora do ar. Nada foi enviado, e a tarefa continua tentando.",
-      )
+  ownWait.codes.some((code) => code === reason)
+    ? ownWait(reason)
     : `${t("The employee cannot work just now.", "O funcionário não pode trabalhar agora.")} ${reasonText(reason)}`;
 
 export default function Task() {
@@ -59,6 +68,7 @@ function Opened({ task }: { task: View }) {
       {task.classification && task.classification !== "internal" && (
         <Badge color="gray">{classificationName(task.classification)}</Badge>
       )}
+      <InProject task={task} />
       <span>
         {reachable ? (
           <Anchor component={Link} to={`/employees/${task.employee}`} underline="always">
@@ -92,7 +102,7 @@ function Opened({ task }: { task: View }) {
           <RequestApproval task={task} />
         ))}
       {task.readable && <ExportEvidence task={task.id} />}
-      {task.requester === me.id && others.length > 0 && (
+      {task.requester === me.id && others.length > 0 && (!task.confidential || task.sources) && (
         <Select
           size="xs"
           w={150}

@@ -23,11 +23,11 @@ export const StatusBadge = ({ status }: { status: Status }) => (
 export const titleOf = (task: Schemas["TaskView"]) =>
   task.readable ? task.title : t("A restricted task", "Uma tarefa restrita");
 
-export const useTasks = (query: { employee?: string; status?: Status[]; limit?: number }) =>
+export const useTasks = (query: { employee?: string; project?: string; status?: Status[]; limit?: number }) =>
   usePages(["task", "list", query], (after) => must(api.GET("/api/tasks", { params: { query: { ...query, after } } })));
 
-export function TaskList({ status, empty }: { status?: Status; empty: string }) {
-  const tasks = useTasks({ status: status && [status] });
+export function TaskList({ status, project, empty }: { status?: Status; project?: string; empty: string }) {
+  const tasks = useTasks({ status: status && [status], project });
   const { time } = useFormats();
   return (
     <Stack gap="xs">

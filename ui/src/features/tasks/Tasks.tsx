@@ -1,24 +1,42 @@
-import { Select } from "@mantine/core";
+import { Select, Stack, Tabs } from "@mantine/core";
 import { useSearchParams } from "react-router";
-import { Page } from "../../components/Page";
+import { Page, PageTabs } from "../../components/Page";
 import { t } from "../../i18n";
 import { statusName } from "../../words";
+import { Projects } from "../projects/Projects";
 import { TaskList } from "./TaskList";
 
-export default function Tasks() {
+export default function Work() {
+  return (
+    <Page title={t("Work", "Trabalho")}>
+      <PageTabs tabs={{ tasks: t("Tasks", "Tarefas"), projects: t("Projects", "Projetos") }}>
+        <Tabs.Panel value="tasks">
+          <Tasks />
+        </Tabs.Panel>
+        <Tabs.Panel value="projects">
+          <Projects />
+        </Tabs.Panel>
+      </PageTabs>
+    </Page>
+  );
+}
+
+function Tasks() {
   const [query, setQuery] = useSearchParams();
   const status = statusName.codes.find((code) => code === query.get("status"));
   const filter = (
     <Select
       aria-label={t("Status", "Situação")}
       size="xs"
+      ml="auto"
       value={status ?? ""}
       onChange={(next) => setQuery(next ? { status: next } : {})}
       data={[{ value: "", label: t("Any status", "Qualquer situação") }, ...statusName.options()]}
     />
   );
   return (
-    <Page title={t("Work", "Trabalho")} actions={filter}>
+    <Stack gap="xs">
+      {filter}
       <TaskList
         status={status}
         empty={
@@ -30,6 +48,6 @@ export default function Tasks() {
               )
         }
       />
-    </Page>
+    </Stack>
   );
 }
