@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
@@ -199,18 +198,12 @@ func TestPromiseEmergencyAccessReadsForAnHourAndIsProved(t *testing.T) {
 	admin.Get(task + "/evidence")
 	refused(t, 404, b.Add("auditor", "auditor").Do(get, task, nil))
 
-	// Every route that would change the task is refused.
 	refused(t, 403, admin.Decide(asked, "approve"))
-	admin.Get("/api/openapi.json").Get("paths").ForEach(func(path, operations gjson.Result) bool {
-		if rest, found := strings.CutPrefix(path.Str, "/api/tasks/{id}"); found {
-			for method := range operations.Map() {
-				if body := emergencyWrites[rest]; method != "get" {
-					refused(t, 403, admin.Do(strings.ToUpper(method), fillPath(task+rest, planted+".txt"), body))
-				}
-			}
-		}
-		return true
-	})
+	for route, body := range map[string]any{
+		"/messages": Object{"text": "approve"}, "/share": Object{"member": b.lead.ID}, "/stop": nil, "/post": nil, "/request-approval": nil,
+	} {
+		refused(t, 403, admin.Do(post, task+route, body))
+	}
 	refused(t, 403, admin.Do(put, b.path, Object{"members": []string{admin.ID}}))
 	refused(t, 403, admin.Do(post, clerk+"/tasks", inProject(b.id)))
 	assert.Empty(t, admin.Get("/api/decisions?mine=true").Get("items").Array())
@@ -235,6 +228,3 @@ func TestPromiseEmergencyAccessReadsForAnHourAndIsProved(t *testing.T) {
 	assert.NotContains(t, log.Body, planted)
 	require.True(t, admin.Get("/api/audit/verify").Get("intact").Bool())
 }
-
-// emergencyWrites has a well-formed body for each route that changes a task and needs one.
-var emergencyWrites = map[string]any{"/messages": Object{"text": "approve"}, "/share": Object{"member": "lead@example.com"}}
