@@ -149,7 +149,8 @@ func TestEveryKindOfNoticeHasItsWordsInMail(t *testing.T) {
 		subjects[letter.GetHeader("Subject")] = true
 	}
 	assert.Len(t, subjects, len(kinds))
-	assert.ElementsMatch(t, []string{"password_reset", "second_factor_cleared", "address_changed", "deputy_changed"}, noticeKinds(s.Client), "these alone cannot be hidden")
+	assert.ElementsMatch(t, []string{"password_reset", "second_factor_cleared", "address_changed", "deputy_changed", "break_glass", "unconfirmed"},
+		noticeKinds(s.Client), "these alone cannot be hidden")
 	plantNotice(s, s.Client, "password_reset", "0", true)
 	assert.Contains(t, server.Await(OwnerEmail, len(kinds)+1).Text, "tell an admin:\r\n"+linkRoot+"/profile", "whoever reset it may have read it")
 }

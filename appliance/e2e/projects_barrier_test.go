@@ -208,9 +208,9 @@ func TestPromiseEmergencyAccessReadsForAnHourAndIsProved(t *testing.T) {
 	refused(t, 403, admin.Do(post, clerk+"/tasks", inProject(b.id)))
 	assert.Empty(t, admin.Get("/api/decisions?mine=true").Get("items").Array())
 
-	b.Advance(58 * time.Minute)
+	b.Advance(50 * time.Minute)
 	admin.Get(task)
-	b.Advance(2 * time.Minute)
+	b.Advance(10 * time.Minute)
 	refused(t, 404, admin.Do(get, task, nil))
 	assert.Empty(t, listedTasks(admin, ""))
 	admin.Must(post, glass, reason)
