@@ -5,6 +5,7 @@ export DESKHAND_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/deskhand
 export PATH := $(DESKHAND_CACHE)/go/bin:$(DESKHAND_CACHE)/node/bin:$(PATH)
 
 HTTP ?= 127.0.0.1:8090
+EMBEDDER ?= sentence-transformers/all-MiniLM-L6-v2
 PREFIX ?= /usr/local
 VERSION ?= $(shell git describe --tags --always 2>/dev/null || echo dev)
 
@@ -36,7 +37,8 @@ smoke: build
 
 eval: build
 	@$(SCRIPTS)/install.sh sandbox office
-	DESKHAND_DATA=$(abspath $(DATA)) $(SCRIPTS)/with-model.sh go test -count=1 -tags ollama -timeout 60m -run 'Eval$(ONLY)' -v ./appliance/eval
+	DESKHAND_DATA=$(abspath $(DATA)) DESKHAND_EMBEDDER=$(EMBEDDER) \
+		$(SCRIPTS)/with-model.sh go test -count=1 -tags ollama -timeout 120m -run 'Eval$(ONLY)' -v ./appliance/eval
 
 bench: build
 	@$(SCRIPTS)/install.sh sandbox postgres peers

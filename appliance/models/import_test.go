@@ -23,6 +23,7 @@ func load(t *testing.T, files map[string]string) (created api.CreateRequest, err
 	folder := filepath.Join(t.TempDir(), "My Model")
 	require.NoError(t, os.Mkdir(folder, 0o700))
 	for name, content := range files {
+		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(folder, name)), 0o700))
 		require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600))
 	}
 	server := harness.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -55,6 +56,13 @@ func TestAChatMLModelWithToolsGetsATemplateThatOllamaRenders(t *testing.T) {
 	assert.True(t, strings.HasSuffix(prompt.String(), "<|im_start|>user\nPay.<|im_end|>\n<|im_start|>assistant\n<tool_call>\n"+
 		`{"name": "pay", "arguments": {"amount":"1"}}`+"\n</tool_call><|im_end|>\n"+
 		"<|im_start|>user\n<tool_response>\nPaid.\n</tool_response><|im_end|>\n<|im_start|>assistant\n"), prompt.String())
+}
+
+func TestAnEmbeddingModelsPoolingKeepsItsFolder(t *testing.T) {
+	created, err := load(t, map[string]string{"config.json": "{}", "model.safetensors": "", "modules.json": "[]", "1_Pooling/config.json": `{"pooling_mode_mean_tokens": true}`})
+	require.NoError(t, err)
+	assert.Len(t, created.Files, 4)
+	assert.Contains(t, created.Files, "1_Pooling/config.json")
 }
 
 func TestAFolderThatIsNotAModelIsRefusedWithTheCause(t *testing.T) {

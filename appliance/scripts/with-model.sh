@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs a command with OLLAMA_HOST and DESKHAND_MODEL naming a working model. It uses a reachable Ollama, or else
 # starts one for as long as the command runs. When no model can be had, the command runs without DESKHAND_MODEL.
+# With DESKHAND_EMBEDDER naming a sentence-transformers model on Hugging Face, it sets DESKHAND_EMBEDDING_MODEL too.
 set -uo pipefail
 here=$(dirname "$0")
 cache=${DESKHAND_CACHE:?run this through make}
@@ -33,15 +34,16 @@ pull() {
   if command -v ollama >/dev/null; then ollama pull "$wanted"; else ask pull --data "{\"model\": \"$wanted\", \"stream\": false}"; fi
 }
 
+# import_from_hugging_face REPOSITORY QUANTIZATION FILE... takes the files that only its kind of model has.
 import_from_hugging_face() {
   local source=${HF_ENDPOINT:-https://huggingface.co}/$1/resolve/main folder file
   folder=$cache/downloads/$(name_of "$1")
   curl --silent --fail --location --connect-timeout 10 --create-dirs --output "$folder/config.json" "$source/config.json" || return
   echo "Downloading $1 from Hugging Face"
-  for file in tokenizer_config.json generation_config.json tokenizer.json model.safetensors; do
-    curl --fail --location --progress-bar --retry 3 --output "$folder/$file" "$source/$file" || return
+  for file in "${@:3}" tokenizer_config.json tokenizer.json model.safetensors; do
+    curl --fail --location --progress-bar --retry 3 --create-dirs --output "$folder/$file" "$source/$file" || return
   done
-  "$here/../../bin/deskhand" models import "$folder" --quantize q8_0 && rm -r "$folder"
+  "$here/../../bin/deskhand" models import "$folder" --quantize "$2" && rm -r "$folder"
 }
 
 # What is already loaded wins, so a second start needs no network.
@@ -53,7 +55,7 @@ find_model() {
   done
   if model=$wanted && pull; then return; fi
   for repository in $fallbacks; do
-    if model=$(name_of "$repository") && { has "$model" || import_from_hugging_face "$repository"; }; then return; fi
+    if model=$(name_of "$repository") && { has "$model" || import_from_hugging_face "$repository" q8_0 generation_config.json; }; then return; fi
   done
   return 1
 }
@@ -63,6 +65,11 @@ if { ask version --max-time 5 || start_ollama; } && find_model; then
   export DESKHAND_MODEL=$model
 else
   echo "No model could be set up. Load one with 'deskhand models import DIR'; docs/models.md says how." >&2
+fi
+
+if [[ -n ${DESKHAND_EMBEDDER:-} ]] && embedder=$(name_of "$DESKHAND_EMBEDDER") &&
+  { has "$embedder" || import_from_hugging_face "$DESKHAND_EMBEDDER" "" modules.json 1_Pooling/config.json; }; then
+  export DESKHAND_EMBEDDING_MODEL=$embedder
 fi
 
 # The command runs as a child, so that a signal reaches it and the Ollama that was started here ends after it.

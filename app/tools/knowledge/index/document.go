@@ -6,11 +6,17 @@ import (
 
 const (
 	keysField = "keys"
-	// everyPassage is a term that no word gives. Its postings list a field's passages with their lengths.
-	everyPassage = " "
+	// Every passage has the length field's one term, as many times as it has words.
+	lengthField, lengthTerm = "length", " "
 	// titleWeight is how many times a word of the title or the heading counts.
 	titleWeight = 2
+	// countBits lets a word count up to 16 times, past which BM25 hardly moves.
+	countBits = 4
 )
+
+// bitTerm is had by the passages where the number of a term's repeats has a bit set. Counts are kept this way because
+// bitmaps intersect with the filter many times faster than Bleve's own counts can be read.
+func bitTerm(bit int, term string) string { return "\x01\x02\x03\x04"[bit:bit+1] + term }
 
 // document is an entry as Bleve's engine takes it: already analysed, and with nothing stored but its id.
 type document struct {
@@ -22,26 +28,36 @@ type document struct {
 func (s stems) document(entry Entry) *document {
 	above, body := tokenize(entry.Title+"\n"+entry.Heading), tokenize(entry.Text)
 	tongue := languageOf(above, body)
-	words := newField(tongue.name, 0, len(above)+len(body)/2)
-	words.add(everyPassage, 1)
-	for weight, tokens := range map[int][]token{titleWeight: above, 1: body} {
+	counts, length := make(map[string]int, len(above)+len(body)/2), 1
+	count := func(tokens []token, weight int) {
 		for _, t := range tokens {
 			if !tongue.skips(t) {
-				words.add(s.of(tongue, t.text), weight)
+				counts[s.of(tongue, t.text)] += weight
+				length += weight
 			}
 		}
 	}
-	keys := newField(keysField, bleve.SkipFreqNorm, len(entry.Keys))
-	for _, key := range entry.Keys {
-		keys.add(key, 1)
+	count(above, titleWeight)
+	count(body, 1)
+	words := newField(tongue.name, len(counts)*3/2)
+	for term, times := range counts {
+		words.terms[term] = present
+		for bit := range countBits {
+			if (min(times, 1<<countBits)-1)>>bit&1 == 1 {
+				words.terms[bitTerm(bit, term)] = present
+			}
+		}
 	}
-	return &document{id: name(entry.ID), fields: []*field{words, keys}}
+	keys := newField(keysField, len(entry.Keys))
+	for _, key := range entry.Keys {
+		keys.terms[key] = present
+	}
+	return &document{id: name(entry.ID), fields: []*field{words, keys, countedField(lengthField, lengthTerm, length)}}
 }
 
 func (d *document) AddIDField() {
-	id := newField("_id", bleve.StoreField, 1)
-	id.value = []byte(d.id)
-	id.add(d.id, 1)
+	id := countedField("_id", d.id, 1)
+	id.value, id.options = []byte(d.id), id.options|bleve.StoreField
 	d.fields = append(d.fields, id)
 }
 
@@ -67,20 +83,17 @@ type field struct {
 	terms   bleve.TokenFrequencies
 }
 
-func newField(name string, options bleve.FieldIndexingOptions, size int) *field {
-	return &field{name: name, options: bleve.IndexField | options, terms: make(bleve.TokenFrequencies, size)}
+// present is a term with no count. Bleve only reads it.
+var present = &bleve.TokenFreq{}
+
+func newField(name string, size int) *field {
+	return &field{name: name, options: bleve.IndexField | bleve.SkipFreqNorm, length: 1, terms: make(bleve.TokenFrequencies, size)}
 }
 
-func (f *field) add(term string, times int) {
-	counted := f.terms[term]
-	if counted == nil {
-		counted = &bleve.TokenFreq{}
-		f.terms[term] = counted
-	}
-	if !f.options.SkipFreqNorm() {
-		counted.SetFrequency(counted.Frequency() + times)
-	}
-	f.length += times
+func countedField(name, term string, times int) *field {
+	counted := &bleve.TokenFreq{}
+	counted.SetFrequency(times)
+	return &field{name: name, options: bleve.IndexField, length: times, terms: bleve.TokenFrequencies{term: counted}}
 }
 
 func (f *field) Name() string                                     { return f.name }

@@ -3,10 +3,10 @@ package index
 import (
 	"context"
 	"math"
-	"strings"
+	"slices"
+	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2"
-	"github.com/bits-and-blooms/bitset"
 	segment "github.com/blevesearch/scorch_segment_api/v2"
 )
 
@@ -16,126 +16,165 @@ const k1, b = 1.2, 0.75
 // guessWeight is what a term counts for that only may be the word being typed.
 const guessWeight = 0.7
 
-// tally is how one passage fares by its words. Both figures are shares of the weight of all the query's words.
+// tally is how one passage fares by its words.
 type tally struct {
-	// score is BM25, and coverage the weight of the words that the passage has at all.
+	// score is BM25, and coverage the weight of the words that the passage has at all. Both are shares of the weight of all words.
 	score, coverage float32
-	// word is the last word that the passage was seen to have, counted from 1, and best what it gave.
-	word int32
+	// best is what the last word that the passage has gave, and word is its place in the query, from 1.
 	best float32
+	word uint8
+	// repeats gathers the bits of one term's count.
+	repeats uint8
 }
 
-// termList is the postings of one term in one part.
-type termList struct {
-	segment.PostingsList
+var spareTallies = sync.Pool{New: func() any { return new([]tally) }}
+
+// blankTallies has a tally for every passage of every part, until done is called.
+func blankTallies(parts []part) (tallies [][]tally, done func()) {
+	total, all := 0, spareTallies.Get().(*[]tally)
+	for _, p := range parts {
+		total += len(p.ids)
+	}
+	*all = slices.Grow((*all)[:0], total)[:total]
+	clear(*all)
+	rest := *all
+	for _, p := range parts {
+		tallies, rest = append(tallies, rest[:len(p.ids)]), rest[len(p.ids):]
+	}
+	return tallies, func() { spareTallies.Put(all) }
+}
+
+// match is a term that stands for a word, in one language of one part.
+type match struct {
 	part   int
+	terms  *dictionary
+	term   string
 	weight float32
+	// allowed are the allowed passages that have it.
+	allowed *roaring.Bitmap
 }
 
-// tallyWords scores the allowed passages, one word after another. It returns a tally for every passage of every part.
-func tallyWords(ctx context.Context, parts []part, words []word) ([][]tally, error) {
-	var stored, length, count float64
-	tallies, allowed := make([][]tally, len(parts)), make([]*bitset.BitSet, len(parts))
+// tallyWords scores the allowed passages, one word after another.
+func tallyWords(ctx context.Context, parts []part, words []word, tallies [][]tally) error {
+	var count, length float64
+	matches, having := make([][]match, len(words)), make([]float64, len(words))
 	for i, p := range parts {
-		stored, length = stored+float64(p.passages.GetCardinality()), length+p.length
-		tallies[i], allowed[i] = make([]tally, len(p.ids)), p.allowed.ToBitSet()
-	}
-	count = stored
-	perLength := float32(k1 * b * stored / length)
-
-	lists, weights, total := make([][]termList, len(words)), make([]float32, len(words)), float32(0)
-	for w, word := range words {
-		var err error
-		if lists[w], err = word.lists(parts); err != nil {
-			return nil, err
-		}
-		var having float64
-		for _, list := range lists[w] {
-			having += float64(list.Count())
-		}
-		having = min(having, count)
-		weights[w] = float32(math.Log(1 + (count-having+0.5)/(having+0.5)))
-		total += weights[w]
-	}
-	var iterator segment.PostingsIterator
-	for w := range words {
-		weight, mark := weights[w]/total, int32(w+1)
-		for _, list := range lists[w] {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			lengths, tallies, allowed := parts[list.part].lengths, tallies[list.part], allowed[list.part]
-			iterator = list.Iterator(true, false, false, iterator)
-			err := each(iterator, func(p segment.Posting) {
-				number := p.Number()
-				if !allowed.Test(uint(number)) {
-					return
-				}
-				t, times := &tallies[number], float32(p.Frequency())
-				if t.word != mark {
-					t.word, t.best, t.coverage = mark, 0, t.coverage+weight
-				}
-				// Of several terms for one word, only the best counts.
-				if score := weight * list.weight * times / (times + k1*(1-b) + perLength*lengths[number]); score > t.best {
-					t.score, t.best = t.score-t.best+score, score
-				}
-			})
-			if err != nil {
-				return nil, err
-			}
-		}
-	}
-	return tallies, nil
-}
-
-// lists finds the postings of every term that stands for the word.
-func (w word) lists(parts []part) ([]termList, error) {
-	var lists []termList
-	for i, p := range parts {
+		count, length = count+float64(p.passages.GetCardinality()), length+p.length
 		for l, language := range languages {
-			dictionary, err := p.segment.Dictionary(language.name)
-			if err != nil {
-				return nil, err
+			terms, err := openDictionary(p.segment, language.name)
+			for w := 0; w < len(words) && err == nil; w++ {
+				err = words[w].eachTerm(terms, l, func(term string, weight float32, passages *roaring.Bitmap) {
+					having[w] += float64(passages.GetCardinality())
+					matches[w] = append(matches[w], match{i, terms, term, weight, roaring.And(passages, p.allowed)})
+				})
 			}
-			terms, err := w.termsIn(dictionary, l)
 			if err != nil {
-				return nil, err
-			}
-			for n, term := range terms {
-				list, err := dictionary.PostingsList([]byte(term), (*roaring.Bitmap)(nil), nil)
-				if err != nil {
-					return nil, err
-				}
-				if list.Count() == 0 {
-					continue
-				}
-				found := termList{list, i, guessWeight}
-				if n == 0 {
-					found.weight = 1
-				}
-				lists = append(lists, found)
+				return err
 			}
 		}
 	}
-	return lists, nil
+	rarity := func(w int) float32 { n := min(having[w], count); return float32(math.Log(1 + (count-n+0.5)/(n+0.5))) }
+	var total float32
+	for w := range words {
+		total += rarity(w)
+	}
+	for w := range words {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		for _, m := range matches[w] {
+			if err := m.score(tallies[m.part], parts[m.part].lengths, float32(length/count), rarity(w)/total, uint8(w+1)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
-// termsIn returns the word's own stem first.
-func (w word) termsIn(dictionary segment.TermDictionary, language int) ([]string, error) {
-	terms := w.terms[language]
-	if w.prefix == "" {
-		return terms, nil
+func (m match) score(tallies []tally, lengths []float32, usualLength, weight float32, word uint8) error {
+	if m.allowed.IsEmpty() {
+		return nil
 	}
-	terms = terms[:len(terms):len(terms)]
-	// No byte of UTF-8 is 0xff.
-	entries := dictionary.AutomatonIterator(nil, []byte(w.prefix), []byte(w.prefix+"\xff"))
-	for {
-		entry, err := entries.Next()
-		if entry == nil || err != nil {
-			return terms, err
+	for bit := range countBits {
+		passages, err := m.terms.passages(bitTerm(bit, m.term))
+		if err != nil {
+			return err
 		}
-		if entry.Term != terms[0] {
-			terms = append(terms, strings.Clone(entry.Term))
+		if passages != nil {
+			for number := range roaring.Values(roaring.And(passages, m.allowed)) {
+				tallies[number].repeats |= 1 << bit
+			}
 		}
 	}
+	perLength := k1 * b / usualLength
+	for number := range roaring.Values(m.allowed) {
+		t := &tallies[number]
+		if t.word != word {
+			t.word, t.best, t.coverage = word, 0, t.coverage+weight
+		}
+		times := float32(t.repeats + 1)
+		t.repeats = 0
+		// Of several terms for one word, only the best counts.
+		if score := weight * m.weight * times / (times + k1*(1-b) + perLength*lengths[number]); score > t.best {
+			t.score, t.best = t.score-t.best+score, score
+		}
+	}
+	return nil
+}
+
+// eachTerm gives the terms that stand for the word, with their passages.
+func (w word) eachTerm(d *dictionary, language int, use func(term string, weight float32, passages *roaring.Bitmap)) error {
+	terms := slices.Clip(w.terms[language])
+	if w.prefix != "" {
+		// No byte of UTF-8 is 0xff.
+		for entries := d.AutomatonIterator(nil, []byte(w.prefix), []byte(w.prefix+"\xff")); ; {
+			entry, err := entries.Next()
+			if err != nil {
+				return err
+			}
+			if entry == nil {
+				break
+			}
+			if entry.Term != terms[0] {
+				terms = append(terms, entry.Term)
+			}
+		}
+	}
+	weight := float32(1)
+	for _, term := range terms {
+		passages, err := d.passages(term)
+		if err != nil {
+			return err
+		}
+		if passages != nil {
+			use(term, weight, passages)
+		}
+		weight = guessWeight
+	}
+	return nil
+}
+
+// dictionary is the terms of one field of one segment.
+type dictionary struct {
+	segment.TermDictionary
+	iterator segment.PostingsIterator
+}
+
+func openDictionary(s segment.Segment, field string) (*dictionary, error) {
+	terms, err := s.Dictionary(field)
+	return &dictionary{TermDictionary: terms}, err
+}
+
+// passages returns those that have a term, or nil. The bitmap is the segment's own memory, and must not be changed.
+func (d *dictionary) passages(term string) (*roaring.Bitmap, error) {
+	list, err := d.PostingsList([]byte(term), nil, nil)
+	if err != nil || list.Count() == 0 {
+		return nil, err
+	}
+	d.iterator = list.Iterator(false, false, false, d.iterator)
+	found := d.iterator.(segment.OptimizablePostingsIterator)
+	if only, ok := found.DocNum1Hit(); ok {
+		return roaring.BitmapOf(uint32(only)), nil //nolint:gosec // Bleve's numbers have 32 bits
+	}
+	return found.ActualBitmap(), nil
 }

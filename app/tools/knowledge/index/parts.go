@@ -83,21 +83,25 @@ func (f *facts) parts(segments []*scorch.SegmentSnapshot) ([]part, error) {
 
 func readContents(s segment.Segment) (*contents, error) {
 	c := &contents{passages: roaring.New(), ids: make([]int64, s.Count()), lengths: make([]float32, s.Count())}
-	for _, l := range languages {
-		list, err := postings(s, l.name, everyPassage, nil)
+	lengths, err := s.Dictionary(lengthField)
+	if err != nil {
+		return nil, err
+	}
+	list, err := lengths.PostingsList([]byte(lengthTerm), nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	for postings := list.Iterator(true, false, false, nil); ; {
+		p, err := postings.Next()
 		if err != nil {
 			return nil, err
 		}
-		err = each(list.Iterator(true, true, false, nil), func(p segment.Posting) {
-			// Bleve's norm is one over the root of the length.
-			length := 1 / (p.Norm() * p.Norm())
-			c.passages.Add(uint32(p.Number()))
-			c.lengths[p.Number()] = float32(length)
-			c.length += length
-		})
-		if err != nil {
-			return nil, err
+		if p == nil {
+			break
 		}
+		c.passages.Add(uint32(p.Number())) //nolint:gosec // Bleve's numbers have 32 bits
+		c.lengths[p.Number()] = float32(p.Frequency())
+		c.length += float64(p.Frequency())
 	}
 	for number := range s.Count() {
 		id, err := s.DocID(number)
@@ -117,42 +121,22 @@ func (p *part) allow(filter Filter) error {
 	if p.deleted != nil {
 		p.allowed = roaring.AndNot(p.allowed, p.deleted)
 	}
+	terms, err := openDictionary(p.segment, keysField)
+	if err != nil {
+		return err
+	}
 	for _, keys := range filter {
-		having := make([]*roaring.Bitmap, 0, len(keys))
+		var having []*roaring.Bitmap
 		for _, key := range keys {
-			list, err := postings(p.segment, keysField, key, nil)
+			passages, err := terms.passages(key)
 			if err != nil {
 				return err
 			}
-			if list.Count() == 0 {
-				continue
-			}
-			found := list.Iterator(false, false, false, nil).(segment.OptimizablePostingsIterator)
-			if only, ok := found.DocNum1Hit(); ok {
-				having = append(having, roaring.BitmapOf(uint32(only)))
-			} else {
-				having = append(having, found.ActualBitmap())
+			if passages != nil {
+				having = append(having, passages)
 			}
 		}
 		p.allowed = roaring.And(p.allowed, roaring.FastOr(having...))
 	}
 	return nil
-}
-
-func postings(s segment.Segment, field, term string, except *roaring.Bitmap) (segment.PostingsList, error) {
-	dictionary, err := s.Dictionary(field)
-	if err != nil {
-		return nil, err
-	}
-	return dictionary.PostingsList([]byte(term), except, nil)
-}
-
-func each(postings segment.PostingsIterator, use func(segment.Posting)) error {
-	for {
-		posting, err := postings.Next()
-		if posting == nil || err != nil {
-			return err
-		}
-		use(posting)
-	}
 }

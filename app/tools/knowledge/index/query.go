@@ -26,8 +26,8 @@ const (
 	maxWords = 128
 	// A shorter beginning would match most passages.
 	minPrefix = 2
-	// A word being typed may have gone past its stem, as "terminati" has, by this many letters.
-	maxEnding, minStem = 5, 4
+	// A word being typed may have gone past its stem, as "terminati" has. The stem is taken to be half of it or more, and this long.
+	minStem = 4
 )
 
 // word is a word of a query.
@@ -61,7 +61,7 @@ func (q Query) words() []word {
 		var w word
 		for i, l := range languages {
 			w.terms[i] = []string{l.stem(t.text)}
-			for n := max(minStem, len(t.text)-maxEnding); unfinished && n < len(t.text); n++ {
+			for n := max(minStem, (len(t.text)+1)/2); unfinished && n < len(t.text); n++ {
 				if t.text[:n] != w.terms[i][0] {
 					w.terms[i] = append(w.terms[i], t.text[:n])
 				}

@@ -41,7 +41,9 @@ func (x *Index) Search(ctx context.Context, q Query) (hits []Hit, err error) {
 		return nil, nil
 	}
 	err = x.view(q.Filter, func(parts []part) error {
-		tallies, err := tallyWords(ctx, parts, words)
+		tallies, done := blankTallies(parts)
+		defer done()
+		err := tallyWords(ctx, parts, words, tallies)
 		if err != nil {
 			return err
 		}
@@ -51,7 +53,7 @@ func (x *Index) Search(ctx context.Context, q Query) (hits []Hit, err error) {
 		}
 		for i, p := range parts {
 			for number := range tallies[i] {
-				if t := &tallies[i][number]; t.score > 0 {
+				if t := &tallies[i][number]; t.score > 0 && (!best.full || t.score >= best.floor) {
 					best.offer(candidate{id: p.ids[number], rank: t.score, tally: t})
 				}
 			}

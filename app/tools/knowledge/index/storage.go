@@ -19,7 +19,7 @@ import (
 
 const (
 	// format changes with the analysis or the fields, which has every site rebuild its index.
-	format = "1"
+	format = "2"
 
 	formatKey, cursorKey = "format", "cursor"
 )
@@ -78,6 +78,16 @@ func (x *Index) verify() (err error) {
 		return err
 	}
 	defer words.Close()
+	// Where its newest snapshot does not load, Bleve goes back to an older one without a word.
+	epochs, err := words.RootBoltSnapshotEpochs()
+	if err != nil || len(epochs) == 0 {
+		return errors.Join(errors.New("it has no snapshot"), err)
+	}
+	newest, err := words.LoadSnapshot(epochs[0])
+	if err != nil {
+		return err
+	}
+	defer newest.Close()
 	return readWords(words, func(snapshot *scorch.IndexSnapshot) error {
 		if string(snapshot.Internal()[formatKey]) != format {
 			return errors.New("of another format")
