@@ -82,6 +82,7 @@ func TestEditsKeepWhatTheyLeaveOutAndHonourIfMatch(t *testing.T) {
 	for route, change := range map[string]Object{"PUT /api/models/default": {"concurrency": 3}, "PUT /api/site": {"currency": "BRL"},
 		"PATCH /api/employees/clerk": {"level": "senior"}, "PATCH " + private: {"level": "senior"}} {
 		method, path, _ := strings.Cut(route, " ")
+		awaitStatus(s.Client, clerk, "ready", "") // a model's first answer would change the body
 		seen := s.Get(path)
 		editor := Client{T: t, URL: s.URL, Token: s.Token, Header: http.Header{"If-Match": {seen.Header.Get("ETag")}}}
 		saved := editor.Must(method, path, change)
@@ -92,6 +93,7 @@ func TestEditsKeepWhatTheyLeaveOutAndHonourIfMatch(t *testing.T) {
 			}
 		}
 		s.Restart()
+		awaitStatus(s.Client, clerk, "ready", "")
 		assert.Equal(t, saved.Body, s.Get(path).Body)
 	}
 }

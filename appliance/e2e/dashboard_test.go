@@ -155,8 +155,8 @@ func TestPocketBasesSettingsStayWithinTheRules(t *testing.T) {
 	assert.JSONEq(t, `["`+s.ID+`","proxy_headers=[X-Real-IP]"]`, s.Get("/api/audit").Get("items.0.[actor,detail]").Raw)
 }
 
+// It runs alone, since it must ask faster than the allowance refills.
 func TestPocketBasesRoutesAreLimitedByMember(t *testing.T) {
-	t.Parallel()
 	s := Start(t)
 	eager, requests := s.Add("eager", "member"), 0
 	for requests < 20_000 && eager.Do(get, "/api/health", nil).Status != 429 {

@@ -32,6 +32,7 @@ func withLDAP(t *testing.T, names ...string) ldapSite {
 	s.Must(put, "/api/group-mappings/staff", Object{"group": "CN=Staff, OU=Groups, DC=example, DC=com", "teams": []string{"finance"}})
 	s.Must(put, "/api/ldap", Object{"enabled": true})
 	s.awaitState("ok")
+	s.sync()
 	return s
 }
 
@@ -41,7 +42,11 @@ func (s ldapSite) awaitState(state string) (status Response) {
 	return status
 }
 
-func (s ldapSite) sync() Response { return s.Must(post, "/api/ldap/sync", nil) }
+// sync follows the syncs that changes of settings have set off, so none is left to apply what it read earlier.
+func (s ldapSite) sync() Response {
+	awaitTimers(s.Site)
+	return s.Must(post, "/api/ldap/sync", nil)
+}
 
 func (s ldapSite) try(identity string) Response {
 	return tryPassword(s.Site, "users", identity, ldapPassword)
@@ -79,13 +84,15 @@ func TestLDAPLetsInOnlyMappedPeopleWithTheirOwnPassword(t *testing.T) {
 
 	// A sign-in does not wait for a sync.
 	reviewer := addCustomRole(s.Site, "reviewer", "audit")
-	inner := s.server.group("Finanças\\, Sul", outsider)
+	inner := s.server.group("Finanças\\, Sul")
 	outer := s.server.group("operators", inner)
-	s.server.seat(inner, outsider, outer)
+	posix := s.server.add("cn=wheel,ou=groups,"+ldapBase, "objectClass", "posixGroup", "gidNumber", "10")
 	s.Must(put, "/api/group-mappings/operators", Object{"group": outer, "role": "operator", "custom_roles": []string{"reviewer"}})
-	assert.Equal(t, `["operator",["`+reviewer+`"]]`, s.enter("otto").Get("/api/me").Get("[role,custom_roles]").Raw)
-	posix := s.server.add("cn=wheel,ou=groups,"+ldapBase, "objectClass", "posixGroup", "gidNumber", "10", "memberUid", "otto")
 	s.Must(put, "/api/group-mappings/wheel", Object{"group": posix, "role": "admin"})
+	s.sync()
+	s.server.seat(inner, outsider, outer)
+	assert.Equal(t, `["operator",["`+reviewer+`"]]`, s.enter("otto").Get("/api/me").Get("[role,custom_roles]").Raw)
+	s.server.set(posix, "memberUid", "otto")
 	assert.Equal(t, "admin", s.enter("otto").Get("/api/me").Get("role").Str)
 	s.sync()
 	assert.Equal(t, `["admin",["`+reviewer+`"]]`, listedMember(s.Site, "otto@example.com").Get("[role,custom_roles]").Raw, "a sync agrees")
@@ -109,7 +116,7 @@ func TestLDAPSyncFollowsTheDirectoryOnATimerThatSurvivesARestart(t *testing.T) {
 	s.server.remove(s.people[2])
 	s.server.set(s.people[3], "pwdAccountLockedTime", "000001010000Z")
 	s.Advance(16 * time.Minute)
-	awaitMemberField(s.Site, bo.ID, "active", "false")
+	Until(t, func() bool { return s.Get("/api/ldap/status").Get("synced_at").Time().After(time.Now()) }, func() string { return "no sync on the site's clock" })
 	assert.Equal(t, []string{"Ana"}, s.activeNames())
 	assert.Equal(t, "member", ana.Get("/api/me").Get("role").Str)
 	refused(t, http.StatusUnauthorized, bo.Do(get, "/api/me", nil))
@@ -193,6 +200,7 @@ func TestLDAPNeverGivesOnePersonAnothersAccount(t *testing.T) {
 		refused(t, http.StatusForbidden, local.Do(put, "/api/ldap", settings))
 	}
 	local.Must(put, "/api/ldap", Object{"sync_minutes": 5})
+	s.sync()
 
 	linkFirstConflict(s.Site)
 	awaitMemberField(s.Site, local.ID, "origin", "ldap")

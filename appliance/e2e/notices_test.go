@@ -180,6 +180,7 @@ func TestADigestComesAtItsHourWithWhatIsStillNews(t *testing.T) {
 	people["current"].Must(post, "/api/notices/read", Object{"through": "100"})
 	mailedAtOnce(people["early"])
 	assert.Equal(t, "[Deskhand] A task is done", server.Await("early@example.com", 1).GetHeader("Subject"))
+	awaitMailStatus(s, "waiting", "0") // a restart before it is recorded as sent would repeat it
 
 	s.Advance(4 * time.Hour)
 	s.Restart()

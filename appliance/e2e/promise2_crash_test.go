@@ -171,14 +171,19 @@ func TestAWriteWhoseOutcomeIsUnknownIsPutToAPerson(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			// The first write would leave a connection open, on which net/http replays the second.
-			s := Start(t, Call("pay", `{"warm":"up"}`), Call("pay", pay100), Say("Finished."))
-			s.Tool("pay", "delegate", Object{"timeout_seconds": 2})
+			warm := hold()
+			s := Start(t, Call("pay", `{"warm":"up"}`), warm.then(Call("pay", pay100)), Say("Finished."))
+			s.Tool("pay", "delegate")
 			s.System.Answer(func(w http.ResponseWriter, r *http.Request) {
 				if len(s.System.Received()) > 1 {
 					answer(w, r)
 				}
 			})
 			task := s.Assign("clerk", work)
+			if <-warm.reached; name == "no answer in time" {
+				s.Must(put, "/api/http-tools/pay", Object{"timeout_seconds": 3})
+			}
+			close(warm.release)
 			decision := s.Decision(task)
 			assert.Equal(t, "unknown_outcome", decision.Get("kind").Str)
 			assert.JSONEq(t, pay100, decision.Get("effect.content").Raw)
@@ -252,8 +257,10 @@ func TestStoppingDuringAWriteStillRecordsItsOutcome(t *testing.T) {
 func TestAFullDiskRefusesNewWorkAndStillTakesStopAll(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
-	s.Await(s.Assign("clerk", work), "done")
 	reserve := filepath.Join(filepath.Dir(s.Home.Database()), "reserve")
+	require.NoError(t, os.Remove(reserve)) // the harness's stand-in
+	s.Restart()
+	s.Await(s.Assign("clerk", work), "done")
 	info, err := os.Stat(reserve)
 	require.NoError(t, err)
 	assert.GreaterOrEqual(t, info.Size(), int64(1<<20))
@@ -278,7 +285,9 @@ func TestAKilledServerLeavesNoSandboxAndRepeatsNoCommand(t *testing.T) {
 	process.End(syscall.SIGKILL)
 	asleep.await(t, false)
 
-	results := Spawn(t, home, model.URL, "scripted").Owner(t).Results(task)
+	process = Spawn(t, home, model.URL, "scripted")
+	defer process.End(syscall.SIGTERM) // which ends its sandboxes before their folders are removed
+	results := process.Owner(t).Results(task)
 	assert.Contains(t, results[1], "It was not run again")
 	assert.Equal(t, "once\nPython was restarted since your last cell, so its variables and what you created in SQL are gone. The files and their tables are still there.", results[2])
 }

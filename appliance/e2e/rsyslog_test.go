@@ -35,7 +35,7 @@ type rsyslog struct {
 }
 
 func startRsyslog(t testing.TB, wantsCertificate bool) *rsyslog {
-	d := &rsyslog{t: t, folder: t.TempDir(), address: unusedAddress(t)}
+	d := &rsyslog{t: t, folder: t.TempDir(), address: ReserveAddress(t)}
 	var serverKey string
 	d.ca, serverKey = selfSigned(t)
 	d.client, d.key = selfSigned(t)

@@ -1,12 +1,14 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"deskhand/app/core/store"
 	. "deskhand/appliance/harness"
 )
 
@@ -51,6 +53,17 @@ func awaitReason(c *Client, task, reason string) (view Response) {
 	c.T.Helper()
 	Until(c.T, func() bool { view = c.Get(task); return view.Get("reason").Str == reason }, func() string { return view.Body })
 	return view
+}
+
+// awaitTimers waits until the handler of every timer that is due has returned.
+func awaitTimers(s *Site) {
+	s.T.Helper()
+	var due []string
+	Until(s.T, func() bool {
+		var err error
+		due, err = store.All(s.Inner.DB, store.Column[string], `SELECT kind FROM timers WHERE due <= ?`, s.Now().UnixMilli())
+		return err == nil && len(due) == 0
+	}, func() string { return fmt.Sprint("still due: ", due) })
 }
 
 // held is a reply that waits for the test, or for its caller to hang up.

@@ -56,7 +56,8 @@ func (p identityProvider) form() Object {
 func (p identityProvider) authorise(name string) Object {
 	t := p.site.T
 	offer := p.site.Get(usersOptions + "/auth-methods").Get("oauth2.providers.0")
-	browser := &http.Client{CheckRedirect: func(next *http.Request, _ []*http.Request) error {
+	// The default transport's connections are closed whenever a parallel test's server stops.
+	browser := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}, CheckRedirect: func(next *http.Request, _ []*http.Request) error {
 		if next.URL.Host != p.Host() {
 			return http.ErrUseLastResponse
 		}

@@ -80,13 +80,6 @@ type slapd struct {
 	root          *ldap.Conn
 }
 
-func unusedAddress(t testing.TB) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	defer listener.Close()
-	return listener.Addr().String()
-}
-
 // selfSigned returns a certificate for 127.0.0.1 that is its own authority, and its key.
 func selfSigned(t testing.TB) (certificate, key string) {
 	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
@@ -103,7 +96,7 @@ func selfSigned(t testing.TB) (certificate, key string) {
 }
 
 func startSlapd(t testing.TB) *slapd {
-	d := &slapd{t: t, folder: t.TempDir(), plain: "ldap://" + unusedAddress(t), secure: "ldaps://" + unusedAddress(t)}
+	d := &slapd{t: t, folder: t.TempDir(), plain: "ldap://" + ReserveAddress(t), secure: "ldaps://" + ReserveAddress(t)}
 	var key string
 	d.ca, key = selfSigned(t)
 	config := strings.NewReplacer("{package}", installedInCache(t, "slapd"), "{folder}", d.folder).Replace(slapdConfig)

@@ -60,7 +60,7 @@ type machine struct {
 }
 
 func startMachine(t *testing.T, home appliance.Home, clock time.Duration, arguments ...string) *machine {
-	m := &machine{Client: &Client{T: t, URL: "http://127.0.0.1:0"}, home: home, clock: clock, arguments: arguments}
+	m := &machine{Client: &Client{T: t, URL: "http://" + ReserveAddress(t)}, home: home, clock: clock, arguments: arguments}
 	m.restart()
 	m.Client = m.process.Owner(t)
 	return m
@@ -209,10 +209,12 @@ func TestTwoIngestProcessesTakeAThousandSitesAndOneIsKilled(t *testing.T) {
 	postgres := StartPostgres(t)
 	hub := StartHub(t, postgres.Database(t))
 	var ingests [2]*Process
+	key, err := os.ReadFile(filepath.Join(string(hub.Home.Keys()), "hub.key"))
+	require.NoError(t, err)
 	for i := range ingests {
 		home := t.TempDir()
-		require.NoError(t, os.CopyFS(filepath.Join(home, "keys"), os.DirFS(string(hub.Home.Keys()))))
-		ingests[i] = Launch(t, Command(t, "hub", "ingest", "--home", home, "--http", "127.0.0.1:0"), "DESKHAND_HUB_DATABASE="+hub.Database)
+		require.NoError(t, store.WriteFile(filepath.Join(home, "keys", "hub.key"), key))
+		ingests[i] = Launch(t, Command(t, "hub", "ingest", "--home", home, "--http", ReserveAddress(t)), "DESKHAND_HUB_DATABASE="+hub.Database)
 	}
 	sites, logs := make([]*Simulated, fleet), make([]string, fleet)
 	for i := range sites {

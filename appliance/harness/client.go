@@ -4,7 +4,6 @@ package harness
 
 import (
 	"bytes"
-	"crypto/tls"
 	"encoding/base64"
 	"encoding/json"
 	"io"
@@ -19,8 +18,11 @@ import (
 // Password is every test member's password.
 const Password = "correct horse battery"
 
-// patience bounds a wait that should end at once, on a busy machine too.
-const patience = 60 * time.Second
+const (
+	// patience bounds a wait that should end at once, on a busy machine too.
+	patience     = 90 * time.Second
+	longestPause = 150 * time.Millisecond
+)
 
 // Object is a JSON object in a request.
 type Object = map[string]any
@@ -39,11 +41,6 @@ type Response struct {
 	Body   string
 	Header http.Header
 }
-
-var transport = &http.Client{Transport: &http.Transport{
-	MaxIdleConnsPerHost: 128,
-	TLSClientConfig:     &tls.Config{InsecureSkipVerify: true}, //nolint:gosec // a test's own server, with a certificate that it made
-}}
 
 // Try sends a request. A string is sent as it is, and anything else as JSON.
 func (c *Client) Try(method, path string, body any) (Response, error) {
@@ -124,12 +121,12 @@ func (c *Client) Assign(slug string, task Object) string {
 // Until waits for a condition. describe says what was seen if it never holds.
 func Until(t testing.TB, holds func() bool, describe func() string) {
 	t.Helper()
-	tick := time.NewTicker(5 * time.Millisecond)
-	defer tick.Stop()
-	for deadline := time.Now().Add(patience); !holds(); <-tick.C {
-		if time.Now().After(deadline) {
+	for began := time.Now(); !holds(); {
+		waited := time.Since(began)
+		if waited > patience {
 			require.FailNow(t, "it never happened", describe())
 		}
+		time.Sleep(min(3*time.Millisecond+waited/5, longestPause)) // looking takes the CPU from what is waited for
 	}
 }
 

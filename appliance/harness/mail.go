@@ -48,7 +48,7 @@ func NewMailServer(t testing.TB, security string) *MailServer {
 	certified := httptest.NewTLSServer(nil) // for its certificate, which names 127.0.0.1
 	certified.Close()
 	m := &MailServer{
-		t: t, security: security, address: "127.0.0.1:0", mechanism: sasl.Plain,
+		t: t, security: security, address: ReserveAddress(t), mechanism: sasl.Plain,
 		tls:       &tls.Config{Certificates: certified.TLS.Certificates, MinVersion: tls.VersionTLS12},
 		recipient: func(string) error { return nil }, received: func(Letter) error { return nil },
 	}
@@ -69,7 +69,6 @@ func (m *MailServer) CA() string {
 func (m *MailServer) Up() {
 	listener, err := new(net.ListenConfig).Listen(m.t.Context(), "tcp", m.address)
 	require.NoError(m.t, err)
-	m.address = listener.Addr().String()
 	server := smtp.NewServer(smtp.BackendFunc(func(conn *smtp.Conn) (smtp.Session, error) { return &mailSession{server: m, conn: conn}, nil }))
 	server.ErrorLog = log.New(io.Discard, "", 0)
 	switch m.security {

@@ -97,8 +97,8 @@ type Server struct {
 
 // Serve starts a server that ends with the test.
 func Serve(t testing.TB, handler http.Handler) *Server {
-	s := &Server{t: t, handler: handler, running: httptest.NewServer(handler)}
-	s.URL = s.running.URL
+	s := &Server{URL: "http://" + ReserveAddress(t), t: t, handler: handler}
+	s.Up()
 	t.Cleanup(s.Down)
 	return s
 }
@@ -112,7 +112,7 @@ func (s *Server) Down() {
 	s.running.Close()
 }
 
-// Up starts it again.
+// Up starts it, at the address that it had before.
 func (s *Server) Up() {
 	listener, err := new(net.ListenConfig).Listen(s.t.Context(), "tcp", s.Host())
 	require.NoError(s.t, err)

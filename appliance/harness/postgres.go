@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -41,15 +40,14 @@ func StartPostgres(t testing.TB) *Postgres {
 	if os.Geteuid() == 0 {
 		require.NoError(t, os.Chown(folder, nobody, nobody))
 	}
-	free, err := net.Listen("tcp", "127.0.0.1:0")
+	_, port, err := net.SplitHostPort(ReserveAddress(t))
 	require.NoError(t, err)
-	p := &Postgres{t: t, programs: filepath.Dir(found[len(found)-1]), folder: folder, port: strconv.Itoa(free.Addr().(*net.TCPAddr).Port)}
+	p := &Postgres{t: t, programs: filepath.Dir(found[len(found)-1]), folder: folder, port: port}
 	runtime.LockOSThread() // as in Start
 	defer runtime.UnlockOSThread()
 	// A language's own order of text, as most servers have, is not the order of bytes.
 	said, err := p.command("initdb", "--username=hub", "--auth=trust", "--no-sync", "--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en").CombinedOutput()
 	require.NoError(t, err, "%s", said)
-	require.NoError(t, free.Close())
 	p.Start()
 	t.Cleanup(p.Stop)
 	return p

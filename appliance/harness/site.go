@@ -38,11 +38,12 @@ type Site struct {
 
 // Blank starts a site that nobody has set up.
 func Blank(t testing.TB, prepare ...func(*Site)) *Site {
-	s := &Site{Client: &Client{T: t, URL: "http://127.0.0.1:0"}, Home: appliance.Home(t.TempDir()), Sandbox: container.FromEnvironment()}
+	s := &Site{Client: &Client{T: t, URL: "http://" + ReserveAddress(t)}, Home: appliance.Home(t.TempDir()), Sandbox: container.FromEnvironment()}
 	s.Model, s.System = NewModel(t, Say("Done.")), NewSystem(t)
 	for _, change := range prepare {
 		change(s)
 	}
+	s.furnish()
 	s.Start()
 	t.Cleanup(s.Stop)
 	return s
@@ -87,10 +88,10 @@ func (s *Site) Start() {
 	served := make(chan error)
 	go func() { served <- s.Inner.Serve(ctx, listener) }()
 	s.stop = func() {
+		connections.close(listener.Addr().String()) // first, since a server that shuts down waits for one that was never used
 		cancel()
 		require.NoError(s.T, <-served)
 		require.NoError(s.T, s.Inner.Close())
-		transport.CloseIdleConnections()
 	}
 	s.Get("/api/health")
 }

@@ -37,9 +37,9 @@ func (l *Link) dropFiles(ctx context.Context) {
 }
 
 func (l *Link) dropIfDue() error {
-	s := l.state.Load()
+	s, began := l.state.Load(), l.Now()
 	size, err := l.size()
-	drops, waited := append(make([]int64, max(0, overlap-len(s.Drops))), s.Drops...), l.Now().Sub(s.Dropped).Abs()
+	drops, waited := append(make([]int64, max(0, overlap-len(s.Drops))), s.Drops...), began.Sub(s.Dropped).Abs()
 	// One way, the last entries are news until they have been in every file that is to hold them.
 	news := size > drops[overlap-1] || s.OneWay && size > drops[0]
 	if err != nil || !s.sending() || waited < time.Duration(cmp.Or(s.DropMinutes, usualDropMinutes))*time.Minute || !news && (s.Left || waited < quietDrop) {
@@ -55,7 +55,7 @@ func (l *Link) dropIfDue() error {
 	}
 	_, err = l.edit(func(_ *store.Tx, now *state) error {
 		if now.Epoch == s.Epoch && now.Site == s.Site {
-			now.Drops, now.Dropped = slices.Concat(drops[1:], []int64{size}), l.Now()
+			now.Drops, now.Dropped = slices.Concat(drops[1:], []int64{size}), began
 			if now.Left && now.OneWay && now.Drops[0] >= size { // every file that is to hold the leaving is out
 				now.forget()
 			}

@@ -15,9 +15,12 @@ const noPassword = "$2a$10$NoPasswordNoPasswordNO"
 // withPassword is the condition on users for those who have one.
 const withPassword = `instr(password, '` + noPassword + `') != 1`
 
+// PasswordCost is bcrypt's. Only tests change it, in their own process.
+var PasswordCost = bcrypt.DefaultCost
+
 // SettingPassword does the slow hashing of a password, outside any transaction, and returns what puts it in a record.
 func SettingPassword(password string) (func(*core.Record), error) {
-	hash, err := bcrypt.GenerateFromPassword([]byte(password), bcrypt.DefaultCost)
+	hash, err := bcrypt.GenerateFromPassword([]byte(password), PasswordCost)
 	if err != nil {
 		return nil, fault.Invalid("password", "can be at most 72 bytes long")
 	}
