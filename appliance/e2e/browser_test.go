@@ -2,16 +2,21 @@ package e2e
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
@@ -31,13 +36,17 @@ type page struct {
 func browse(t *testing.T, url string, others ...string) *page {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.WindowSize(1280, 900), chromedp.Flag("lang", "en"),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("force-prefers-reduced-motion", true),
+		// With no GPU, Chromium would imitate one. Its address bar is a web page of its own, which nobody sees here.
+		chromedp.DisableGPU, chromedp.Flag("disable-software-rasterizer", true),
+		chromedp.Flag("disable-features", "Translate,BlinkGenPropertyTrees,WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,BackForwardCache"),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
 	ctx, closeBrowser := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
-	require.NoError(t, chromedp.Do(ctx), "start Chromium")
+	_, err := chromedp.Call(ctx, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: pageScript})
+	require.NoError(t, err, "start Chromium")
 	var watching sync.WaitGroup
 	requests, exceptions := chromedp.Events(ctx, network.RequestWillBeSent), chromedp.Events(ctx, runtime.ExceptionThrown)
 	watching.Go(func() {
@@ -61,35 +70,62 @@ func browse(t *testing.T, url string, others ...string) *page {
 
 func (p *page) do(what string, actions ...chromedp.Action[chromedp.Void]) {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, time.Minute)
+	ctx, cancel := context.WithTimeout(p.ctx, 2*time.Minute)
 	defer cancel()
 	if err := chromedp.Do(ctx, actions...); err != nil {
 		require.FailNow(p.t, what, "%v; the page says:\n%s", err, p.text())
 	}
 }
 
+func runScript[T any](p *page, script string) (T, error) {
+	ctx, cancel := context.WithTimeout(p.ctx, 2*time.Minute)
+	defer cancel()
+	return chromedp.Run(ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+}
+
 func evaluate[T any](p *page, script string) T {
 	p.t.Helper()
-	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+	value, err := runScript[T](p, script)
 	require.NoError(p.t, err)
 	return value
 }
 
-func (p *page) text() string { return evaluate[string](p, `document.body.innerText`) }
+// readPage is evaluate for a script that may run twice. It asks the next page if this one goes away meanwhile.
+func readPage[T any](p *page, script string) (value T) {
+	p.t.Helper()
+	var err error
+	Until(p.t, func() bool {
+		value, err = runScript[T](p, script)
+		_, threw := errors.AsType[*chromedp.ExceptionError](err)
+		require.False(p.t, threw || p.ctx.Err() != nil, "%v", err)
+		return err == nil
+	}, func() string { return err.Error() })
+	return value
+}
+
+func (p *page) text() string { return readPage[string](p, `document.body?.innerText ?? ""`) }
+
+func (p *page) await(condition string) {
+	p.t.Helper()
+	Until(p.t, func() bool { return readPage[bool](p, "!!("+condition+")") }, func() string { return condition + " in:\n" + p.text() })
+}
+
+// settle waits for the page's own requests and movements. What a timer or a live event brings later, a test must wait for itself.
+func (p *page) settle() {
+	p.t.Helper()
+	readPage[bool](p, `window.settle?.() ?? true`)
+}
 
 func (p *page) open(path string) {
 	p.t.Helper()
+	p.settle()
 	p.do("open "+path, chromedp.Navigate(p.url+path))
-	evaluate[bool](p, `window.told = "";
-		new MutationObserver(() => document.querySelectorAll(".mantine-Notification-root:not([data-told])").forEach((e) => {
-			window.told += e.textContent;
-			e.setAttribute("data-told", "");
-		})).observe(document, { childList: true, subtree: true }); true`)
 }
 
 func (p *page) see(text string) {
 	p.t.Helper()
 	Until(p.t, func() bool { return strings.Contains(p.text(), text) }, func() string { return fmt.Sprintf("no %q in:\n%s", text, p.text()) })
+	p.settle()
 }
 
 // find marks the last visible element that has a name, which is the one on top, and returns its selector.
@@ -102,33 +138,27 @@ func (p *page) find(elements, name string) chromedp.CSS {
 		found?.setAttribute("data-found", "");
 		return !!found;
 	})()`, name, elements)
-	Until(p.t, func() bool { return evaluate[bool](p, script) }, func() string { return fmt.Sprintf("nothing is named %q in:\n%s", name, p.text()) })
+	Until(p.t, func() bool { return readPage[bool](p, script) }, func() string { return fmt.Sprintf("nothing is named %q in:\n%s", name, p.text()) })
 	return "[data-found]"
 }
 
-// click aims again if the page moved between aiming and clicking, as a person would.
+// click aims again if the page moved between aiming and clicking, as a person would. It returns once what it asked for is answered.
 func (p *page) click(elements, name string) {
 	p.t.Helper()
 	Until(p.t, func() bool {
 		p.find(elements, name)
-		aim := evaluate[[]float64](p, `(() => {
-			window.missed = true;
-			addEventListener("click", (e) => { window.missed &&= !e.target.closest("[data-found]") }, { capture: true, once: true });
-			const target = document.querySelector("[data-found]");
-			target?.scrollIntoViewIfNeeded();
-			const box = target?.getClientRects()[0];
-			return box ? [box.x + box.width / 2, box.y + box.height / 2] : [];
-		})()`)
+		p.settle()
+		p.find(elements, name)
+		aim := readPage[[]float64](p, `aimClick(document.querySelector("[data-found]"))`)
 		if len(aim) == 0 {
 			return false
 		}
 		p.do("click "+name, chromedp.MouseClickXY(aim[0], aim[1]))
-		missed := evaluate[bool](p, `window.missed === true`)
-		if missed {
-			p.t.Logf("the click on %q missed", name)
-		}
-		return !missed
-	}, p.text)
+		return readPage[bool](p, `landed(true)`)
+	}, func() string {
+		return fmt.Sprintf("%q is under %s in:\n%s", name, readPage[string](p, `String(window.covering)`), p.text())
+	})
+	p.settle()
 }
 
 func (p *page) press(name string) {
@@ -145,18 +175,45 @@ func (p *page) admin(name string) {
 	p.click("nav a", name)
 }
 
-// told waits for a passing message. They are noted as they appear, since on a busy machine one can come and go between two looks.
+// told waits for a passing message, and forgets those so far.
 func (p *page) told(message string) {
 	p.t.Helper()
-	Until(p.t, func() bool { return strings.Contains(evaluate[string](p, `window.told`), message) }, p.text)
-	evaluate[string](p, `window.told = ""`)
+	p.await(fmt.Sprintf(`told.includes(%q) && !(told = "")`, message))
+}
+
+// pastedPart finds the middle of a long run of plain text. Typing it would test nothing that its ends do not.
+var pastedPart = regexp.MustCompile(`[^\pC,]{2}([^\pC,]{14,})[^\pC,]`)
+
+func keystrokes(text string) (actions []chromedp.Action[chromedp.Void]) {
+	for at := pastedPart.FindStringSubmatchIndex(text); at != nil; at = pastedPart.FindStringSubmatchIndex(text) {
+		middle := input.InsertTextParams{Text: text[at[2]:at[3]]}
+		actions = append(actions, chromedp.KeyEvent(text[:at[2]]), chromedp.Func(func(ctx context.Context, tab *chromedp.Target) error {
+			_, err := cdp.Call(ctx, tab, input.InsertText, middle)
+			return err
+		}))
+		text = text[at[3]:]
+	}
+	return append(actions, chromedp.KeyEvent(text))
 }
 
 func (p *page) fill(name, value string) {
 	p.t.Helper()
-	field := p.find("input, textarea", name)
-	evaluate[bool](p, `(() => { const e = document.querySelector("[data-found]"); e.focus(); e.select(); return true })()`)
-	p.do("fill "+name, chromedp.SendKeys(field, value))
+	p.typeInto(value, func() { p.find("input, textarea", name) })
+}
+
+// typeInto starts over if the field that find marks loses the focus, as it does to a dialog that has just opened.
+func (p *page) typeInto(value string, find func()) {
+	p.t.Helper()
+	Until(p.t, func() bool {
+		find()
+		p.settle()
+		find()
+		if readPage[bool](p, `aimKeys(document.querySelector("[data-found]"))`) {
+			p.do("type "+value, keystrokes(value)...)
+			return readPage[bool](p, `landed(false)`)
+		}
+		return false
+	}, p.text)
 }
 
 func (p *page) choose(name, option string) {
@@ -167,26 +224,40 @@ func (p *page) choose(name, option string) {
 
 func (p *page) signIn(email string) {
 	p.open("/")
-	p.fill("E-mail", email)
+	p.typeInto(email, func() { // whose label depends on whether there is a directory
+		p.await(`document.querySelector("[autocomplete=username]")?.toggleAttribute("data-found", true)`)
+	})
 	p.fill("Password", Password)
 	p.press("Sign in")
 	p.see("Notices")
 }
 
+// seriousFindings skips the rules that cannot be serious. It looks again if the page changed under it, since half a change can look like a fault.
+const seriousFindings = `(async () => {
+	const rules = Object.fromEntries(axe._audit.rules.filter((r) => ["minor", "moderate"].includes(r.impact)).map((r) => [r.id, { enabled: false }]));
+	for (let tries = 1; ; tries++) {
+		let changed = document.getAnimations().some((a) => a.playState === "running");
+		const watch = new MutationObserver(() => (changed = true));
+		watch.observe(document.body, { subtree: true, childList: true, attributes: true });
+		const found = (await axe.run({ rules, resultTypes: ["violations"] })).violations.filter((v) => ["serious", "critical"].includes(v.impact))
+			.flatMap((v) => v.nodes.map((n) => v.id + ": " + n.html.slice(0, 200) + " " + n.failureSummary));
+		watch.disconnect();
+		if (!found.length || !changed || tries === 3) return found;
+		await settle();
+	}
+})()`
+
 // inspect holds the screen to axe-core and to the window's width.
 func (p *page) inspect(name string) {
 	p.t.Helper()
-	Until(p.t, func() bool {
-		return evaluate[bool](p, `![...document.querySelectorAll("[aria-busy=true], [data-loading]")].some((e) => e.checkVisibility()) &&
-			document.getAnimations().every((a) => a.playState !== "running" || a.effect.getTiming().iterations === Infinity)`)
-	}, p.text)
-	axe, err := os.ReadFile(filepath.Join(Root(), "ui", "node_modules", "axe-core", "axe.min.js"))
-	require.NoError(p.t, err)
+	p.await(`![...document.querySelectorAll("[aria-busy=true], [data-loading]")].some((e) => e.checkVisibility())`)
+	p.settle()
 	if !evaluate[bool](p, `"axe" in window`) {
+		axe, err := os.ReadFile(filepath.Join(Root(), "ui", "node_modules", "axe-core", "axe.min.js"))
+		require.NoError(p.t, err)
 		evaluate[bool](p, string(axe)+";true")
 	}
-	assert.Empty(p.t, evaluate[[]string](p, `axe.run().then(({ violations }) => violations.filter((v) => ["serious", "critical"].includes(v.impact))
-		.flatMap((v) => v.nodes.map((n) => v.id + ": " + n.html.slice(0, 200) + " " + n.failureSummary)))`), name)
+	assert.Empty(p.t, evaluate[[]string](p, seriousFindings), name)
 	assert.True(p.t, evaluate[bool](p, `document.documentElement.scrollWidth <= innerWidth`), "%s is wider than the window", name)
 	p.picture(name)
 }

@@ -42,7 +42,8 @@ func openDashboard(t *testing.T, s *Site, email string) *dashboardPage {
 
 func (d *dashboardPage) until(script string) {
 	d.t.Helper()
-	Until(d.t, func() bool { return evaluate[bool](d.page, "!!("+script+")") }, func() string { return script + "\n" + d.text() })
+	d.settle()
+	d.await(script)
 }
 
 // tap clicks what a selector finds in the dialog on top, for controls that have no name.
@@ -115,6 +116,7 @@ func (d *dashboardPage) assertQuiet() {
 }
 
 func TestAnEditInTheDashboardIsValidatedAuditedAndLiveInTheBrowser(t *testing.T) {
+	t.Parallel()
 	s := Start(t)
 	admin := s.Add("admin", "admin")
 	s.Await(s.Assign("clerk", work), "done")
@@ -153,6 +155,7 @@ func TestAnEditInTheDashboardIsValidatedAuditedAndLiveInTheBrowser(t *testing.T)
 }
 
 func TestEveryPageOfTheDashboardInTheBrowser(t *testing.T) {
+	t.Parallel()
 	s := Start(t)
 	d := openDashboard(t, s, OwnerEmail)
 	latest := func(action string) string {

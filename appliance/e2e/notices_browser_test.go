@@ -11,6 +11,7 @@ import (
 )
 
 func TestMailAndPreferencesInTheBrowser(t *testing.T) {
+	t.Parallel()
 	s := Start(t)
 	server := NewMailServer(t, "tls")
 	host, port, _ := net.SplitHostPort(server.Host())

@@ -9,6 +9,7 @@ import (
 )
 
 func TestOrganisingAndHiringInABrowser(t *testing.T) {
+	t.Parallel()
 	s := Start(t)
 	s.Must(post, "/api/teams", Object{"name": "Payroll"})
 	s.Tool("supplier_lookup", "read")
@@ -96,6 +97,7 @@ func TestOrganisingAndHiringInABrowser(t *testing.T) {
 }
 
 func TestAChatBecomesATaskAndAReplyApprovesInABrowser(t *testing.T) {
+	t.Parallel()
 	s := Start(t, Say("Invoice 14 is due on Friday."), Call("pay", pay100), Say("It is paid."))
 	s.Tool("pay", "write_internal")
 	s.Must(patch, clerk, Object{"starters": []string{"When is invoice 14 due?"}})

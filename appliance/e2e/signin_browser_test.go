@@ -30,6 +30,7 @@ func (p *page) scan(s *Site, picture string) *authenticator {
 }
 
 func TestBrowserInvitationResetSecondFactorAndKeys(t *testing.T) {
+	t.Parallel()
 	s := Start(t)
 	p := browse(t, s.URL)
 	p.signIn(OwnerEmail)
@@ -118,6 +119,7 @@ func TestBrowserInvitationResetSecondFactorAndKeys(t *testing.T) {
 }
 
 func TestBrowserCompanySignInAndTheDashboard(t *testing.T) {
+	t.Parallel()
 	s := Start(t)
 	provider := newIdentityProvider(t, s)
 	p, kim := browse(t, s.URL, provider.URL), s.Add("kim", "owner")

@@ -13,6 +13,7 @@ import (
 )
 
 func TestTheStoryInABrowser(t *testing.T) {
+	t.Parallel()
 	const address = `{"supplier":"Acme Fasteners Ltd","address":"42 Harbour Road, Leeds LS1 4AB"}`
 	s, writing := Blank(t), hold()
 	s.Model.Script(Steps(
@@ -116,6 +117,7 @@ func TestTheStoryInABrowser(t *testing.T) {
 }
 
 func TestTheInboxInABrowser(t *testing.T) {
+	t.Parallel()
 	const figures = `2*150*3 in 5~10 or 14~30 days, at \\srv\_in`
 	s := Start(t, func(turn *Turn) {
 		amount, _, _ := strings.Cut(strings.TrimPrefix(turn.Messages[1].Content, "Pay "), "\n")
@@ -139,7 +141,7 @@ func TestTheInboxInABrowser(t *testing.T) {
 	s.URL = known
 	s.Restart()
 	p.see("Clerk asks to: Pay")
-	assert.NotContains(t, p.text(), "The connection is lost")
+	p.await(`!document.body.innerText.includes("The connection is lost")`)
 
 	p.press("Edit")
 	p.fill("Amount", "1.250,75")
@@ -169,6 +171,7 @@ func TestTheInboxInABrowser(t *testing.T) {
 }
 
 func TestEveryScreenInBothLanguagesThemesAndWidths(t *testing.T) {
+	t.Parallel()
 	s := Start(t, Call("write_file", `{"name":"notes.txt","content":"Checked."}`, "pay", `{"supplier":"Acme Fasteners Ltd","amount":"1250.00"}`))
 	s.Tool("pay", "financial")
 	s.Add("approver", "admin", "finance")

@@ -15,11 +15,6 @@ import (
 	. "deskhand/appliance/harness"
 )
 
-func (p *page) await(condition string) {
-	p.t.Helper()
-	Until(p.t, func() bool { return evaluate[bool](p, "!!("+condition+")") }, func() string { return condition + " in:\n" + p.text() })
-}
-
 func (p *page) closeDialog() {
 	p.t.Helper()
 	p.press("Close")
@@ -27,6 +22,7 @@ func (p *page) closeDialog() {
 }
 
 func TestDeliverablesInABrowser(t *testing.T) {
+	t.Parallel()
 	s := Start(t)
 	d, p, downloads := desk{s, Drive(s.Model)}, browse(t, s.URL), t.TempDir()
 	p.signIn(OwnerEmail)

@@ -4,6 +4,7 @@ export const theme = createTheme({
   primaryColor: "indigo",
   primaryShade: 8,
   defaultRadius: "md",
+  respectReducedMotion: true,
   fontFamily: "Inter Variable, system-ui, sans-serif",
   headings: {
     fontWeight: "600",
