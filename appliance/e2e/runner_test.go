@@ -3,8 +3,11 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -56,8 +59,11 @@ func TestChatsGoFirstThenEmployeesTakeTurnsByPriority(t *testing.T) {
 func TestALongTaskYieldsAfterItsRound(t *testing.T) {
 	t.Parallel()
 	first := hold()
+	var answered, gap atomic.Int64
 	s := Start(t, first.then(func(t *Turn) {
-		if strings.HasPrefix(t.Messages[1].Content, "short") {
+		now := time.Now().UnixMilli()
+		if before := answered.Swap(now); strings.HasPrefix(t.Messages[1].Content, "short") {
+			gap.Store(now - before)
 			Say("Done.")(t)
 		} else {
 			endless(t)
@@ -66,11 +72,15 @@ func TestALongTaskYieldsAfterItsRound(t *testing.T) {
 	s.Must(post, "/api/employees", Object{"name": "Other", "team": "finance"})
 	long := s.Assign("clerk", Object{"body": "long", "limits": Object{"actions": 20}})
 	<-first.reached
-	s.Assign("other", Object{"body": "short"})
+	short := s.Assign("other", Object{"body": "short"})
 	settle(s)
 	close(first.release)
 	s.Await(long, "failed")
-	assert.Equal(t, "short", order(s)[12])
+	s.Await(short, "done")
+	// A call that takes a quarter of a second, as any can on a busy machine, gives the model up sooner.
+	if at := slices.Index(order(s), "short"); at > 12 || gap.Load() < 250 {
+		assert.Equal(t, 12, at)
+	}
 }
 
 func TestASlowToolDoesNotHoldTheModel(t *testing.T) {

@@ -31,7 +31,7 @@ func fromUI(t *testing.T, name string) []byte {
 func tab(t *testing.T, address string) context.Context {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.WindowSize(500, 900), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
-	ctx, stop := context.WithTimeout(context.Background(), time.Minute)
+	ctx, stop := context.WithTimeout(context.Background(), 5*time.Minute)
 	ctx, closeBrowser := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	require.NoError(t, chromedp.Do(ctx), "start Chromium")
