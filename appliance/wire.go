@@ -47,6 +47,7 @@ import (
 	"deskhand/app/work/activity"
 	"deskhand/app/work/projects"
 	"deskhand/app/work/signoff"
+	"deskhand/app/work/watchers"
 	"deskhand/hooks/dashboard"
 	"deskhand/hooks/gate"
 	"deskhand/hooks/runner"
@@ -207,6 +208,12 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 		return err
 	}
 	s.background = append(s.background, tireless(s.Knowledge.Run))
+	watching := watchers.Register(watchers.Services{
+		Base: base, Access: checker, Tasks: tasks, Files: taskFiles, Notices: c.notices, Egress: s.Egress, Timers: s.Timers, Ticker: ticker,
+		Library: s.Knowledge, Content: &s.Content, API: s.API, Now: now,
+	})
+	belongings.Add(watching.Belonging())
+	s.background = append(s.background, tireless(watching.Run))
 	s.Desks, err = workspace.Register(workspace.Services{
 		Dir: s.home.desks(), Sandbox: sandbox, DB: db, Tasks: taskRoutes, Site: c.settings, Timers: s.Timers, Registry: tools, API: s.API, Now: now,
 	})

@@ -26,6 +26,19 @@ CREATE TABLE schedules (
 	after INTEGER NOT NULL, next INTEGER NOT NULL, seen INTEGER NOT NULL, spent TEXT NOT NULL, PRIMARY KEY (kind, key)
 ) STRICT;
 CREATE INDEX schedules_seen ON schedules (seen);
+
+CREATE TABLE watchers (
+	id INTEGER PRIMARY KEY AUTOINCREMENT, creator TEXT NOT NULL DEFAULT '', team TEXT NOT NULL DEFAULT '', salt TEXT NOT NULL,
+	due INTEGER NOT NULL DEFAULT 0, watcher TEXT NOT NULL DEFAULT '{}', state TEXT NOT NULL DEFAULT '{}'
+) STRICT;
+CREATE INDEX watchers_creator ON watchers (creator);
+CREATE INDEX watchers_due ON watchers (due) WHERE due > 0;
+CREATE TABLE watcher_texts (watcher INTEGER PRIMARY KEY, text TEXT NOT NULL) STRICT;
+CREATE TABLE watcher_events (
+	id INTEGER PRIMARY KEY AUTOINCREMENT, watcher INTEGER NOT NULL, at INTEGER NOT NULL, kind TEXT NOT NULL,
+	task INTEGER NOT NULL, label TEXT NOT NULL, missed TEXT NOT NULL, text TEXT NOT NULL
+) STRICT;
+CREATE INDEX watcher_events_watcher ON watcher_events (watcher, kind);
 `).Execute()
 	return err
 }

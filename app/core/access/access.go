@@ -116,7 +116,7 @@ func (c Checker) Reads(m *people.Member, s *Scope) bool {
 	if m.Present() && (m.ID == s.Requester && !s.Withheld || slices.Contains(s.Shared, m.ID) && c.Admits(m.ID, s)) {
 		return true
 	}
-	return c.Sees(m, s) && !slices.ContainsFunc(s.Sources, func(source label.Source) bool { return !c.readsFrom(m, source) })
+	return c.Sees(m, s) && c.ReadsLabel(m, s.Label)
 }
 
 // Readers lists the ids of the members who may read a task now.

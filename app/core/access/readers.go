@@ -17,6 +17,11 @@ func (c Checker) Among(m *people.Member, r *label.Readers) bool {
 		len(r.Groups) > 0 && Meet(c.Directory.Groups(m.ID), r.Groups)
 }
 
+// ReadsLabel reports whether a member may read every restricted source in a label.
+func (c Checker) ReadsLabel(m *people.Member, l label.Label) bool {
+	return !slices.ContainsFunc(l.Sources, func(source label.Source) bool { return !c.readsFrom(m, source) })
+}
+
 // readsFrom reports whether a member may read what came from a source in a label.
 func (c Checker) readsFrom(m *people.Member, source label.Source) bool {
 	return c.ReadsSource(m, source.Teams) && (source.Readers == nil || c.Among(m, source.Readers))

@@ -98,10 +98,11 @@ func fill(record *core.Record, value any) {
 	}
 }
 
+// tagRules has a validator for each type, since one cannot tell two packages' types of the same name apart.
 var tagRules = struct {
 	sync.Mutex
-	*huma.ModelValidator
-}{ModelValidator: huma.NewModelValidator()}
+	of map[reflect.Type]*huma.ModelValidator
+}{of: map[reflect.Type]*huma.ModelValidator{}}
 
 // Validate holds a value to its struct tags.
 func Validate[T any](value *T) error {
@@ -111,7 +112,11 @@ func Validate[T any](value *T) error {
 	}
 	tagRules.Lock()
 	defer tagRules.Unlock()
-	if problems := tagRules.Validate(reflect.TypeFor[T](), plain); len(problems) > 0 {
+	typ := reflect.TypeFor[T]()
+	if tagRules.of[typ] == nil {
+		tagRules.of[typ] = huma.NewModelValidator()
+	}
+	if problems := tagRules.of[typ].Validate(typ, plain); len(problems) > 0 {
 		return fault.FromValidation(problems[0])
 	}
 	return nil

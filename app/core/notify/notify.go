@@ -43,6 +43,8 @@ const (
 	FactorCleared  Kind = "second_factor_cleared"
 	AddressChanged Kind = "address_changed"
 	DeputyChanged  Kind = "deputy_changed"
+	// WatcherFired goes to the watcher's creator.
+	WatcherFired Kind = "watcher_fired"
 	// MemberLeft tells the admins that there is something to hand over.
 	MemberLeft Kind = "member_left"
 	// PolicyWaits tells them that a hub's policy waits for them, was refused, or clashes with something of the site's.
@@ -55,7 +57,7 @@ var Warnings = []Kind{PasswordReset, FactorCleared, AddressChanged, DeputyChange
 // Notice tells one member of something that happened in a task, or to their account.
 type Notice struct {
 	ID      store.ID  `json:"id"`
-	Kind    Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,done,failed,shared,needs_input,signed_off,declined,over_budget,project_joined,break_glass,unconfirmed,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left,policy_waits"`
+	Kind    Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,done,failed,shared,needs_input,watcher_fired,signed_off,declined,over_budget,project_joined,break_glass,unconfirmed,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left,policy_waits"`
 	Task    store.ID  `json:"task,omitzero"`
 	Project string    `json:"project_id,omitempty"`
 	At      time.Time `json:"at"`

@@ -29,7 +29,7 @@ type Delivery struct {
 type Preferences struct {
 	config.Meta
 	Decisions  Delivery `json:"decisions" doc:"asked, reminder, escalated and too_few_approvers"`
-	Watched    Delivery `json:"watched" doc:"needs_input"`
+	Watched    Delivery `json:"watched" doc:"needs_input and watcher_fired"`
 	Problems   Delivery `json:"problems" doc:"failed, declined, expired and over_budget"`
 	Results    Delivery `json:"results" doc:"done and signed_off"`
 	Actions    Delivery `json:"actions" doc:"acted"`
@@ -47,8 +47,8 @@ func usual() *Preferences {
 func (p *Preferences) ByKind() map[Kind]Delivery {
 	kinds := map[Kind]Delivery{
 		Asked: p.Decisions, Reminder: p.Decisions, Escalated: p.Decisions, TooFew: p.Decisions,
-		NeedsInput: p.Watched,
-		Failed:     p.Problems, Declined: p.Problems, Expired: p.Problems, OverBudget: p.Problems,
+		NeedsInput: p.Watched, WatcherFired: p.Watched,
+		Failed: p.Problems, Declined: p.Problems, Expired: p.Problems, OverBudget: p.Problems,
 		Done: p.Results, SignedOff: p.Results,
 		Acted:  p.Actions,
 		Shared: p.Sharing, Joined: p.Sharing, HandedOver: p.Sharing, MemberLeft: p.Sharing, PolicyWaits: p.Sharing,

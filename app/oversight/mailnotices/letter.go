@@ -37,6 +37,7 @@ var (
 		{notify.TooFew, phrase{"Too few people can approve your request", "Faltam pessoas para aprovar seu pedido"}},
 		{notify.NeedsInput, phrase{"An employee that you watch needs a person", "Um funcionário que você acompanha precisa de uma pessoa"}},
 		{notify.OverBudget, phrase{"Work waits, since its project's budget is used up", "Há trabalho em espera, pois o orçamento do projeto acabou"}},
+		{notify.WatcherFired, phrase{"One of your watchers fired", "Um de seus vigias disparou"}},
 		{notify.Failed, phrase{"A task failed", "Uma tarefa falhou"}},
 		{notify.Declined, phrase{"A task was not approved", "Uma tarefa não foi aprovada"}},
 		{notify.Expired, phrase{"A request expired", "Um pedido expirou"}},
@@ -74,6 +75,8 @@ func (m *Mailer) letter(server *Server, to *people.Member, notices []queued, dig
 		switch {
 		case n.Task != 0:
 			link = server.PublicURL + "/tasks/" + n.Task.String()
+		case n.Kind == notify.WatcherFired:
+			link = server.PublicURL + "/watchers"
 		case n.Project != "":
 			link = server.PublicURL + "/projects/" + n.Project
 		case slices.Contains(notify.Warnings, n.Kind):

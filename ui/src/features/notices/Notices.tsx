@@ -20,6 +20,7 @@ const noticeText = words<Notice["kind"]>({
   failed: ["Failed", "Falhou"],
   shared: ["Shared with you", "Compartilhada com você"],
   needs_input: ["Needs a person", "Precisa de uma pessoa"],
+  watcher_fired: ["One of your watchers fired", "Um de seus vigias disparou"],
   signed_off: ["Approved", "Aprovada"],
   declined: ["Not approved", "Não aprovada"],
   over_budget: ["The project's budget is used up", "O orçamento do projeto acabou"],
@@ -51,6 +52,7 @@ const noticeText = words<Notice["kind"]>({
 });
 
 const pages: Partial<Record<Notice["kind"], string>> = {
+  watcher_fired: "/watchers",
   handed_over: "/employees",
   member_left: "/admin/people",
   policy_waits: "/admin/hub?tab=policy",

@@ -16,6 +16,7 @@ const passable = (held: Schemas["LeaversHoldings"]) =>
 const sorts: Record<string, [string, string]> = {
   projects: ["Projects", "Projetos"],
   standing_tasks: ["Standing tasks", "Tarefas permanentes"],
+  watchers: ["Watchers", "Vigias"],
 };
 
 /** Those who have left, and on whom something still rests. */
