@@ -122,7 +122,7 @@ func TestPromiseAResetOrANewAddressIsNoWayIntoAConfidentialProject(t *testing.T)
 	assert.NotContains(t, readEverything(holder, b.id), planted)
 	refused(t, 403, holder.Do(put, b.path, Object{"unconfirmed": []string{}}))
 	refused(t, 403, b.Do(put, b.path, Object{"unconfirmed": []string{}}))
-	assert.Contains(t, noticeKindsOf(b.lead), "unconfirmed")
+	assert.Contains(t, noticeKinds(b.lead), "unconfirmed")
 	assert.Contains(t, Strings(b.lead.Get("/api/decisions?mine=true").Get("items.#.id")), asked.Get("id").Str, "the decision passes to the next in line")
 
 	b.lead.Must(put, b.path, Object{"unconfirmed": []string{}})

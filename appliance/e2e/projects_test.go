@@ -18,8 +18,6 @@ func listedTasks(c *Client, query string) []string {
 	return Strings(c.Get("/api/tasks?limit=1000&" + query).Get("items.#.id"))
 }
 
-func noticeKindsOf(c *Client) []string { return Strings(c.Get("/api/notices").Get("items.#.kind")) }
-
 // financeLead adds a maintainer of the team finance.
 func financeLead(s *Site, name string) *Client {
 	lead := s.Add(name, "member")
@@ -137,8 +135,8 @@ func TestPromiseWorkWaitsAtAProjectsBudgetAndResumesWhenItIsRaised(t *testing.T)
 	third := kim.Assign("clerk", inProject("audit-27"))
 	awaitReason(kim, third, "budget")
 	assert.Equal(t, `["0.3",true]`, kim.Get(audit27).Get("[spent,over_budget]").Raw)
-	assert.Equal(t, []string{"over_budget"}, noticeKindsOf(lead), "the owner hears once")
-	assert.Equal(t, []string{"over_budget", "over_budget", "done"}, noticeKindsOf(kim))
+	assert.Equal(t, []string{"over_budget"}, noticeKinds(lead), "the owner hears once")
+	assert.Equal(t, []string{"over_budget", "over_budget", "done"}, noticeKinds(kim))
 
 	s.Restart()
 	s.Must(patch, clerk, Object{"description": "A change that has held tasks looked at again."})
