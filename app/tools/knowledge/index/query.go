@@ -32,6 +32,7 @@ const (
 
 // word is a word of a query.
 type word struct {
+	typed string
 	// terms holds, for each language, the terms that stand for the word.
 	terms [len(languages)][]string
 	// prefix, if any, matches every term that begins with it.
@@ -40,6 +41,11 @@ type word struct {
 
 func (w word) matches(language int, term string) bool {
 	return slices.Contains(w.terms[language], term) || w.prefix != "" && strings.HasPrefix(term, w.prefix)
+}
+
+// startsLike spares most words of a text their stemming, which keeps a word's first two letters, except as "dying" gives "die".
+func (w word) startsLike(text string) bool {
+	return text[0] == w.typed[0] && (len(text) < 2 || len(w.typed) < 2 || text[1] == w.typed[1] || text[1] == 'y' || w.typed[1] == 'y')
 }
 
 // words returns the distinct words that count.
@@ -58,7 +64,7 @@ func (q Query) words() []word {
 			continue
 		}
 		seen[stem] = true
-		var w word
+		w := word{typed: t.text}
 		for i, l := range languages {
 			w.terms[i] = []string{l.stem(t.text)}
 			for n := max(minStem, (len(t.text)+1)/2); unfinished && n < len(t.text); n++ {
@@ -86,8 +92,7 @@ func (q Query) Highlight(text string) []Range {
 	for _, t := range tokenize(text) {
 		found := false
 		for i, l := range languages {
-			stem := analysis.of(l, t.text)
-			found = found || slices.ContainsFunc(words, func(w word) bool { return w.matches(i, stem) })
+			found = found || slices.ContainsFunc(words, func(w word) bool { return w.startsLike(t.text) && w.matches(i, analysis.of(l, t.text)) })
 		}
 		switch last := len(ranges) - 1; {
 		case !found:

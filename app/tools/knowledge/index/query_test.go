@@ -36,6 +36,7 @@ func TestAWordIsFoundAndMarkedHoweverItIsWritten(t *testing.T) {
 		{"invoices", "O envio de uma ", "invoice", " para o cliente"},
 		{"terminating", "The ", "termination", " of it"},
 		{"policies", "The ", "policy", "'s scope"},
+		{"dies", "The ", "dying", " of it"},
 		{"office", "The ", "oﬃce", ""},
 		{"reimbursement", "A ", "reim\u00adbursement", ""},
 		{"strasse", "", "Straße", " 5"},
