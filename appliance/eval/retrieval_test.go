@@ -76,8 +76,13 @@ func loadRetrievalSet(t *testing.T, folder string) *retrievalSet {
 func embedAll(t *testing.T, model string, texts []string) (vectors [][]float32) {
 	client, err := api.ClientFromEnvironment()
 	require.NoError(t, err)
-	for some := range slices.Chunk(texts, 32) {
-		answer, err := client.Embed(t.Context(), &api.EmbedRequest{Model: model, Input: some})
+	for _, text := range texts {
+		answer, err := client.Embed(t.Context(), &api.EmbedRequest{Model: model, Input: text})
+		// Ollama 0.24 fails to cut some long texts. They are shortened as a site does it.
+		for err != nil && text != "" && strings.Contains(err.Error(), "context length") {
+			text = strings.ToValidUTF8(text[:len(text)*2/3], "")
+			answer, err = client.Embed(t.Context(), &api.EmbedRequest{Model: model, Input: text})
+		}
 		require.NoError(t, err)
 		vectors = append(vectors, answer.Embeddings...)
 	}
