@@ -85,6 +85,13 @@ func (f *Folder) Sub(path string) (*Folder, error) {
 // Open opens a plain file inside, for reading.
 func (f *Folder) Open(path string) (*os.File, error) { return f.open(path, 0, 0o400) }
 
+// Target is where a link inside points to, or empty.
+func (f *Folder) Target(name string) string {
+	target := make([]byte, unix.PathMax)
+	n, _ := unix.Readlinkat(f.fd(), name, target) // what is no link has none
+	return string(target[:max(n, 0)])
+}
+
 // Put writes a file that belongs to the sandbox, in place of whatever has its name.
 func (f *Folder) Put(name string, write func(io.Writer) error) error {
 	f.Remove(name)

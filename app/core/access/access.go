@@ -46,6 +46,9 @@ func (s *Scope) Audience() []string {
 	for _, id := range s.Shared {
 		audience = append(audience, people.Principal(id))
 	}
+	if s.Employee == employee.House {
+		audience = append(audience, string(people.Configure))
+	}
 	if s.Team != "" {
 		audience = append(audience, teamIn(s.Workspace, s.Team), adminOf(s.Workspace), string(people.See))
 	}
@@ -70,6 +73,9 @@ func (c Checker) Principals(m *people.Member) []string {
 // ownPrincipals are those that no project gives.
 func (c Checker) ownPrincipals(m *people.Member) []string {
 	principals := []string{people.Principal(m.ID)}
+	if m.Administers() {
+		principals = append(principals, string(people.Configure))
+	}
 	if c.Directory.Holds(m, people.See) {
 		return append(principals, string(people.See)) // which is in every audience that a team is in
 	}

@@ -85,7 +85,7 @@ func (s Tasks) Register(a *API) {
 
 func viewTask(checker access.Checker, m *people.Member, t *task.Task) TaskView {
 	e := checker.Employees.ByID(t.Employee)
-	view := TaskView{Task: *t, Slug: e.Slug, EmployeeName: e.Name, Readable: checker.Reads(m, &t.Scope), CanSteer: checker.Steers(m, &t.Scope)}
+	view := TaskView{Task: *t, Slug: e.Slug, EmployeeName: e.Name, Readable: checker.Reads(m, &t.Scope), CanSteer: t.Erased == nil && checker.Steers(m, &t.Scope)}
 	if !view.Readable {
 		view.Task = task.Task{ID: t.ID, Status: t.Status, Updated: t.Updated}
 		view.Employee, view.Requester, view.Created = t.Employee, t.Requester, t.Created

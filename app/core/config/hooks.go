@@ -94,21 +94,26 @@ func (s *Set[T]) Commit(c Change[T], write func() (key, salt string, err error))
 	if err := s.base.Log.Append(c.Tx, s.entry(c, id, salt)); err != nil {
 		return err
 	}
-	next := cached[T]{value: c.New, key: key, edit: s.edits.Add(1)}
-	c.Tx.OnCommit(func() {
-		s.remember(id, next)
-		event := live.Event{Kind: s.Noun}
-		if s.Audience != nil {
-			event.Audience = s.Audience(cmp.Or(c.New, c.Old))
-		}
-		s.base.Hub.Publish(event)
-	})
+	s.publish(c.Tx, key, c.New, cmp.Or(c.New, c.Old))
 	for _, follow := range s.followers {
 		if err := follow(c); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// publish has a change take effect once it is committed. value is nil for a deletion, and known never is.
+func (s *Set[T]) publish(tx *store.Tx, key string, value, known *T) {
+	next := cached[T]{value: value, key: key, edit: s.edits.Add(1)}
+	tx.OnCommit(func() {
+		s.remember(MetaOf(known).ID, next)
+		event := live.Event{Kind: s.Noun}
+		if s.Audience != nil {
+			event.Audience = s.Audience(known)
+		}
+		s.base.Hub.Publish(event)
+	})
 }
 
 // Adopt adds a stored value that is kept outside the collection. It is called while loading.

@@ -16,6 +16,8 @@ import (
 type Item struct {
 	Task store.ID
 	Key  string
+	// Unread is set by a Finder for an item that it could not look into, such as a file with a password. It is reported, and not erased.
+	Unread bool
 }
 
 // Look is what one member may know of a keyed item.
@@ -26,11 +28,18 @@ type Look struct {
 	Title, Link string
 	// Held is set while a legal hold covers it.
 	Held bool
-	// Manual, when set, says why Deskhand cannot erase the item, and what a person must do.
+	// Manual, when set, is what a person must do, since Deskhand cannot erase the item: one of the constants, or a sentence.
 	Manual string
 }
 
-// Finder calls found for each item that mentions the person. It may repeat one.
+// What a person must do, where Deskhand cannot.
+const (
+	EditIt      = "edit"
+	Deactivate  = "deactivate"
+	AtTheSource = "source"
+)
+
+// Finder calls found for each item that mentions the person. It may repeat one, and call from several goroutines.
 type Finder func(ctx context.Context, person *Person, found func(Item)) error
 
 // Put adds a file to an export.
@@ -54,6 +63,8 @@ type Kind struct {
 
 	// Look describes a keyed item. It gives nil for one that is gone.
 	Look func(m *people.Member, key string) (*Look, error)
+	// Extract takes Export's place for keyed items that hold many people's data, and writes only the person's.
+	Extract func(ctx context.Context, person *Person, key string, put Put) error
 	// Erase removes what a keyed item holds of the person, in the actor's name. One that is gone is no error.
 	Erase func(ctx context.Context, actor string, person *Person, key string) error
 

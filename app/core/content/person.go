@@ -3,6 +3,7 @@ package content
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -55,17 +56,31 @@ func NewPerson(identifiers ...string) (*Person, error) {
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// In reports whether a text mentions the person. It may be JSON, HTML, a URL, or the raw bytes of a file.
-func (p *Person) In(text []byte) bool {
+// In reports whether a text mentions the person. It may be JSON, HTML or a URL.
+func (p *Person) In(text []byte) bool { return p.in(text, 0) }
+
+// InBytes is In for what is not text, where a short name would turn up by chance.
+func (p *Person) InBytes(data []byte) bool { return p.in(data, fewestDigits) }
+
+func (p *Person) in(text []byte, shortest int) bool {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
 	*buffer = fold((*buffer)[:0], text)
-	return slices.ContainsFunc(p.spellings, func(s spelling) bool { return s.in(*buffer) })
+	return slices.ContainsFunc(p.spellings, func(s spelling) bool { return len(s.text) >= shortest && s.in(*buffer) })
 }
 
 // InAny is In for strings.
 func (p *Person) InAny(texts ...string) bool {
 	return slices.ContainsFunc(texts, func(text string) bool { return p.In([]byte(text)) })
+}
+
+// Without takes the lines that mention the person out of a text. If a name runs across lines, nothing is left.
+func (p *Person) Without(text string) string {
+	rest := strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return p.InAny(line) }), "\n")
+	if p.InAny(rest) {
+		return ""
+	}
+	return rest
 }
 
 func (s spelling) in(text []byte) bool {

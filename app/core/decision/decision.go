@@ -39,6 +39,10 @@ type Kind struct {
 	Phrase string
 	// OutlivesStop keeps the decision open when its task is stopped.
 	OutlivesStop bool
+	// Approvers, if set, are the only ones with a say, in place of the usual tiers.
+	Approvers func() []string
+	// Lapsed is told that the decision expired or was withdrawn, in its transaction.
+	Lapsed func(*task.Edit, *Decision) error
 	// Closed is told of a person's verdict, in its transaction.
 	Closed func(*task.Edit, *Decision) error
 	// Edit checks a person's new arguments, and gives them as they would run, with the digest of their effect.
@@ -75,7 +79,7 @@ type Demand struct {
 type Decision struct {
 	ID     store.ID `json:"id"`
 	Task   store.ID `json:"task"`
-	Kind   string   `json:"kind" doc:"approval, question, unknown_outcome, review or sign_off"`
+	Kind   string   `json:"kind" doc:"approval, question, unknown_outcome, review, sign_off or erasure"`
 	Status string   `json:"status" enum:"open,decided,expired,withdrawn"`
 	Card
 }
@@ -188,8 +192,12 @@ func (in *Inbox) end(e *task.Edit, d *Decision, status string, verdict task.Entr
 			return err
 		}
 	}
-	if closed := in.kinds[d.Kind].Closed; closed != nil && status == Closed {
-		if err := closed(e, d); err != nil {
+	told := in.kinds[d.Kind].Lapsed
+	if status == Closed {
+		told = in.kinds[d.Kind].Closed
+	}
+	if told != nil {
+		if err := told(e, d); err != nil {
 			return err
 		}
 	}

@@ -77,6 +77,9 @@ func (in *Inbox) Panel(t *task.Task, d *Decision) Panel {
 }
 
 func (in *Inbox) tiers(t *task.Task, d *Decision) []func() []string {
+	if only := in.kinds[d.Kind].Approvers; only != nil {
+		return []func() []string{only}
+	}
 	return []func() []string{
 		func() []string {
 			if len(d.Named) > 0 {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -44,6 +45,8 @@ func fields(f *File) []any {
 type Files struct {
 	db  *store.Store
 	dir string
+	// staging holds a channel for each [Staged], which closes with it.
+	staging sync.Map
 }
 
 // New keeps files under dir.
@@ -82,6 +85,9 @@ type Staged struct {
 // Stage syncs content to disk, which must happen before the rows that point to it commit. Call Close afterwards.
 func (s *Files) Stage(contents ...Content) (*Staged, error) {
 	staged := &Staged{store: s}
+	if len(contents) > 0 {
+		s.staging.Store(staged, make(chan struct{}))
+	}
 	for _, content := range contents {
 		if err := staged.add(content); err != nil {
 			staged.Close()
@@ -136,8 +142,14 @@ func (s *Staged) Attach(e *task.Edit, author string) (names []string, err error)
 func (s *Staged) Close() {
 	for _, f := range s.files {
 		if !s.attached {
-			_ = os.Remove(s.store.path(f)) // no row points to it, so a leftover only takes space
+			_ = os.Remove(s.store.path(f)) // no row points to it, so Sweep takes a leftover
 		}
+	}
+	if s.store == nil {
+		return
+	}
+	if closed, open := s.store.staging.LoadAndDelete(s); open {
+		close(closed.(chan struct{}))
 	}
 }
 

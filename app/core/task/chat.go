@@ -2,6 +2,7 @@ package task
 
 import (
 	"deskhand/app/core/access"
+	"deskhand/app/core/employee"
 	"deskhand/app/core/store"
 )
 
@@ -21,6 +22,6 @@ func (e *Edit) Post(checker access.Checker, actor string) error {
 // Chats returns a page of the chats that a member began, newest first, with those that became tasks.
 func (s *Tasks) Chats(member string, f Filter) ([]Task, error) {
 	return store.All(s.db, fields, `SELECT `+columns+` FROM tasks t INDEXED BY tasks_chats
-		WHERE t.chat != '' AND t.requester = ?1 AND ?2 IN ('', t.employee) AND t.id < ?3 ORDER BY t.id DESC LIMIT ?4`,
+		WHERE t.chat != '' AND t.requester = ?1 AND t.employee != '`+employee.House+`' AND ?2 IN ('', t.employee) AND t.id < ?3 ORDER BY t.id DESC LIMIT ?4`,
 		member, f.Employee, f.After.Below(), f.Limit)
 }

@@ -32,9 +32,14 @@ func (s *Tasks) Edit(id store.ID, fn func(*Edit) error) (t *Task, err error) {
 		if t, err = get(tx, id); err != nil {
 			return err
 		}
-		return (&Edit{Tx: tx, Task: t, tasks: s, stateChanged: true}).run(fn)
+		return s.EditIn(tx, t, fn)
 	})
 	return t, err
+}
+
+// EditIn is Edit as part of another change, of a task that was read in it.
+func (s *Tasks) EditIn(tx *store.Tx, t *Task, fn func(*Edit) error) error {
+	return (&Edit{Tx: tx, Task: t, tasks: s, stateChanged: true}).run(fn)
 }
 
 // Resume queues a task if it still waits for the given reason.
@@ -129,10 +134,15 @@ func (e *Edit) Announce(kind string) {
 }
 
 func (e *Edit) run(fn func(*Edit) error) error {
-	before := e.Status
+	before, erased, updated := e.Status, e.Erased != nil, e.Updated
 	e.Updated = e.tasks.now().UTC()
 	if err := fn(e); err != nil {
 		return err
+	}
+	if idle := before.Ended() && e.Status == before && len(e.added) == 0; idle {
+		e.Updated = updated // which its retention counts from
+	} else if erased {
+		return ErrErased
 	}
 	for i := range e.added {
 		if err := e.store(&e.added[i]); err != nil {

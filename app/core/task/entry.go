@@ -30,6 +30,7 @@ const (
 	Posted     Kind = "posted"      // the chat became a task
 	TakenOver  Kind = "taken_over"  // another member became the requester
 	Ended      Kind = "ended"       // the task is done, failed or stopped
+	Erased     Kind = "erased"      // all that came before is gone
 )
 
 // Outcome is how a call ended.
@@ -91,7 +92,7 @@ type Vote struct {
 type Entry struct {
 	Seq     int       `json:"seq" doc:"Place in the journal, from 1"`
 	At      time.Time `json:"at"`
-	Kind    Kind      `json:"kind" enum:"message,turn,correction,asked,decided,asked_again,intent,unsent,result,compaction,round,shared,posted,taken_over,ended"`
+	Kind    Kind      `json:"kind" enum:"message,turn,correction,asked,decided,asked_again,intent,unsent,result,compaction,round,shared,posted,taken_over,ended,erased"`
 	Actor   string    `json:"actor,omitempty" doc:"The member's id, when a person did it"`
 	Text    string    `json:"text,omitempty"`
 	Files   []string  `json:"files,omitempty"`

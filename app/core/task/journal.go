@@ -80,6 +80,9 @@ func (j *Journal) CommitAlways(fn func(*Edit) error) error {
 			if edit.Task, err = get(tx, current.ID); err != nil {
 				return err
 			}
+			if edit.Erased != nil {
+				return ErrInterrupted
+			}
 			if edit.Missed, err = entries(tx, current.ID, len(j.Entries), math.MaxInt32); err != nil {
 				return err
 			}

@@ -116,6 +116,9 @@ type State struct {
 	Detail   string    `json:"detail,omitempty" doc:"More about the reason"`
 	Decision store.ID  `json:"decision,omitzero" doc:"The open decision, or the one that expired"`
 	Created  time.Time `json:"created"`
+
+	LegalHold bool     `json:"legal_hold,omitzero" doc:"Nothing erases it. Its project can hold it too"`
+	Erased    *Erasure `json:"erased,omitzero" doc:"Its content is gone, and it cannot be continued"`
 }
 
 // Task is a piece of work, or a chat, with one employee.
@@ -151,6 +154,7 @@ type Tasks struct {
 	now       func() time.Time
 	watchers  []func(*Task)
 	followers []func(*Edit, *Entry) error
+	holds     []func(store.Querier, *Task) (bool, error)
 }
 
 // New returns the site's tasks.

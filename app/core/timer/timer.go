@@ -28,6 +28,9 @@ type Timers struct {
 	now      func() time.Time
 	handlers map[string]Handler
 	wake     chan struct{}
+	clock    clock
+	// destructive lists the kinds that wait after a leap of the clock.
+	destructive []string
 }
 
 // New returns timers on the given clock.
@@ -87,12 +90,20 @@ type pending struct {
 
 // fireDue runs the earliest timers that are due, and returns how long to sleep afterwards.
 func (t *Timers) fireDue(ctx context.Context) (time.Duration, error) {
+	clock, err := t.Read()
+	if err != nil {
+		return longestSleep, err
+	}
+	waiting := []string{}
+	if !clock.Sure() {
+		waiting = append(waiting, t.destructive...)
+	}
 	earliest, err := store.All(t.db, func(p *pending) []any { return []any{&p.id, &p.kind, &p.key, store.Millis{To: &p.due}} },
-		`SELECT id, kind, key, due FROM timers ORDER BY due LIMIT ?`, parallel)
+		`SELECT id, kind, key, due FROM timers WHERE kind NOT IN (SELECT value FROM json_each(?)) ORDER BY due LIMIT ?`, store.JSON{To: waiting}, parallel)
 	if err != nil || len(earliest) == 0 {
 		return longestSleep, err
 	}
-	now := t.now()
+	now := clock.Now
 	var firing errgroup.Group
 	for _, p := range earliest {
 		if !p.due.After(now) {

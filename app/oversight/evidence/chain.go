@@ -39,3 +39,16 @@ func (c *chain) next(line []byte) (entry task.Entry, leaf *audit.Entry, err erro
 }
 
 func fileDigest(salt, sha256, name string) string { return audit.Digest(salt, []byte(sha256+name)) }
+
+// savedAmong gives the leaves of the files that a task still has. An erasure takes all before it.
+func savedAmong(leaves []audit.Entry) (saved []audit.Entry) {
+	for _, leaf := range leaves {
+		switch leaf.Action {
+		case savedAction:
+			saved = append(saved, leaf)
+		case erasedAction:
+			saved = nil
+		}
+	}
+	return saved
+}

@@ -16,6 +16,11 @@ func (f *Findings) String() string {
 	export := f.leaves[len(f.leaves)-1]
 	say("The pack is intact: task %s, %q, of the site %s.", f.Task, f.Title, f.origin)
 	say("Exported at %s by %s, with the status %q.", export.At.Format(time.RFC3339), f.who(export.Actor), f.Status)
+	for _, leaf := range f.leaves {
+		if leaf.Action == erasedAction {
+			say("Its content was erased at %s (%q). Of the time before, the pack holds only the audit log's entries.", leaf.At.Format(time.RFC3339), leaf.Detail)
+		}
+	}
 	say("Journal entries: %d. Files: %d. Each is as the audit log recorded it, under the site's signature.", f.Entries, len(f.Files))
 	for _, model := range f.models {
 		say("Model %q, digest %q.", model.Name, cmp.Or(model.Digest, "none given"))

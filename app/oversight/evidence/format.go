@@ -22,6 +22,7 @@ const (
 const (
 	format         = 1
 	exportedAction = "task.exported"
+	erasedAction   = "task.erased"
 	savedAction    = "file.saved"
 )
 

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -37,6 +38,9 @@ func (s Services) begin(id store.ID) (*pack, error) {
 	return p, s.DB.Write(func(tx *store.Tx) (err error) {
 		if p.task, err = task.In(tx, id); err != nil {
 			return err
+		}
+		if erasing, err := store.Value[bool](tx, `SELECT 1 FROM erasing WHERE task = ?`, id); erasing || err != nil {
+			return cmp.Or(err, fault.Conflict("This task is being erased. Try again in a moment."))
 		}
 		ids, err := store.All(tx, store.Column[store.ID], `SELECT id FROM decisions WHERE task = ? ORDER BY id`, id)
 		if err != nil {
@@ -138,10 +142,7 @@ func (p *pack) gatherFiles(leaves []audit.Entry) error {
 		}
 	}
 	var size int64
-	for _, leaf := range leaves {
-		if leaf.Action != savedAction {
-			continue
-		}
+	for _, leaf := range savedAmong(leaves) {
 		same := versions[leaf.Digest]
 		if len(same) == 0 {
 			return errAltered

@@ -186,7 +186,7 @@ func (v *verifier) journal() error {
 }
 
 func (v *verifier) files() error {
-	saved := slices.DeleteFunc(slices.Clone(v.leaves), func(leaf audit.Entry) bool { return leaf.Action != savedAction })
+	saved := savedAmong(v.leaves)
 	if len(saved) != len(v.Files) {
 		return fmt.Errorf("the audit log recorded %d files, and the pack lists %d", len(saved), len(v.Files))
 	}

@@ -67,6 +67,9 @@ func (d *Desks) Use(ctx context.Context, call tool.Call, work func(*Desk) (tool.
 	d.kernels.drop(func(k *kernel) bool { return k.task == call.Task.ID && k.access != desk.access })
 	d.kernels.awaitDropped(call.Task.ID)
 	defer d.kernels.busy(call.Task.ID)()
+	if ctx.Err() != nil { // a task that was stopped may be erased by now, and must not get its folder back
+		return tool.Result{}, ctx.Err()
+	}
 	if err := desk.open(); err != nil {
 		return tool.Result{}, err
 	}

@@ -97,6 +97,12 @@ func (p *kernels) busy(task store.ID) (done func()) {
 	}
 }
 
+func (p *kernels) isBusy(task store.ID) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.working[task]
+}
+
 // take removes the first matching kernel that is alive, for the caller to add again.
 func (p *kernels) take(matches func(*kernel) bool) *kernel {
 	p.mu.Lock()

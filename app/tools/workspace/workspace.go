@@ -74,7 +74,7 @@ func Register(services Services) (*Desks, error) {
 	d.Site.Follow(func(c config.Change[site.Site]) error { return d.dropHeld(c.Tx) })
 	d.Tasks.Access.Directory.Workspaces.Follow(func(c config.Change[people.Workspace]) error { return d.dropHeld(c.Tx) })
 	d.Tasks.Access.Employees.Follow(d.follow)
-	d.Timers.Handle(removeTimer, d.remove)
+	d.Timers.HandleDestructive(removeTimer, d.remove)
 	d.registerRoutes()
 	return d, errors.Join(container.RemoveFolder(d.spares()), d.registerCommand())
 }
@@ -127,7 +127,7 @@ func (d *Desks) remove(_ context.Context, employee string) error {
 	lock.Lock()
 	defer lock.Unlock()
 	d.kernels.drop(func(k *kernel) bool { return k.employee == employee })()
-	return container.RemoveFolder(filepath.Join(d.Dir, employee))
+	return d.removeUnheld(employee)
 }
 
 // homeAccess is how a sandbox sees its employee's home.
