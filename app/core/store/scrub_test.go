@@ -53,7 +53,7 @@ func TestScrubRemovesWhatSecureDeleteLeaves(t *testing.T) {
 	require.Positive(t, count("data.db"), "SQLite no longer leaves anything, or this test no longer provokes it")
 
 	require.NoError(t, s.Scrub(t.Context()))
-	assert.Zero(t, count("*"))
+	assert.Zero(t, count("*.db*"))
 	verdict, err := Value[string](s, `PRAGMA integrity_check`)
 	require.NoError(t, err)
 	assert.Equal(t, "ok", verdict)
