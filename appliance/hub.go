@@ -22,6 +22,7 @@ import (
 	"deskhand/app/core/fault"
 	"deskhand/app/core/store"
 	"deskhand/app/core/vault"
+	"deskhand/app/oversight/governance"
 	"deskhand/sync/bundle"
 	"deskhand/sync/hub"
 	"deskhand/sync/policy"
@@ -109,6 +110,7 @@ func (s *Site) wireHub(c *common, database string) error {
 	s.Kinds.Publish(employee.RolesKind, employee.RolesPolicy())
 	s.Kinds.Publish(calendar.Kind, calendar.Policy())
 	api.Countries(s.API)
+	s.Kinds.Publish(governance.Kind, governance.Policy())
 	policy.RegisterHub(s.Hub)
 	return errors.Join(hub.Register(s.Hub), s.wireExport(c, fleet))
 }

@@ -33,6 +33,7 @@ import (
 	"deskhand/app/formats/document"
 	"deskhand/app/oversight/auditexport"
 	companydirectory "deskhand/app/oversight/directory"
+	"deskhand/app/oversight/erasure"
 	"deskhand/app/oversight/evidence"
 	"deskhand/app/oversight/governance"
 	"deskhand/app/oversight/leavers"
@@ -185,9 +186,11 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	policy.RegisterSite(s.Link, c.notices)
 
 	// The features.
-	if _, err := governance.Register(base, s.API); err != nil {
+	rules, err := governance.Register(base, s.API)
+	if err != nil {
 		return err
 	}
+	governance.Share(s.Kinds, rules, now)
 	activity.Register(s.API, taskRoutes)
 	signoff.Register(s.API, taskRoutes)
 	belongings := leavers.Register(s.API, inbox)
@@ -217,6 +220,7 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	s.Desks, err = workspace.Register(workspace.Services{
 		Dir: s.home.desks(), Sandbox: sandbox, DB: db, Tasks: taskRoutes, Site: c.settings, Timers: s.Timers, Registry: tools, API: s.API, Now: now,
 	})
+	s.wireContent(c, erasure.Services{Tasks: taskRoutes, Rules: rules}, texts)
 	return errors.Join(err, s.wireExport(c, nil),
 		studio.Register(studio.Services{Base: base, Desks: s.Desks, Texts: texts, Script: ui.DashboardScript, Now: now}),
 		httptools.Register(httptools.Services{Base: base, Teams: c.directory.Teams, Floor: floor, Registry: tools, Egress: s.Egress, Vault: c.secrets, API: s.API}),

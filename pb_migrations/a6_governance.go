@@ -24,7 +24,7 @@ CREATE TABLE erasure_chores (id INTEGER PRIMARY KEY AUTOINCREMENT, chore TEXT NO
 -- sealed is who is asked about. It goes when the request closes. task carries the request's decision.
 CREATE TABLE subject_requests (
 	id INTEGER PRIMARY KEY AUTOINCREMENT, status TEXT NOT NULL, sealed BLOB, erase INTEGER NOT NULL, requester TEXT NOT NULL,
-	created INTEGER NOT NULL, task INTEGER NOT NULL DEFAULT 0, decided_by TEXT NOT NULL DEFAULT '', closed INTEGER NOT NULL DEFAULT 0
+	created INTEGER NOT NULL, task INTEGER NOT NULL DEFAULT 0, decided_by TEXT NOT NULL DEFAULT ''
 ) STRICT;
 
 CREATE TABLE subject_matches (

@@ -114,7 +114,7 @@ func (s Admin) traffic(list *egress.List, err error) (*Versioned[Traffic], error
 		traffic.Made += count.Made
 		traffic.Refused += count.Refused
 	}
-	return versioned(traffic, nil)
+	return WithVersion(traffic, nil)
 }
 
 func (s Admin) modelStatus(ctx context.Context, _ *people.Member, in *Named) (*Body[ModelStatus], error) {

@@ -74,7 +74,7 @@ func (p People) Register(a *API) {
 				return nil, err
 			}
 			edit.ByKey = ByKey(ctx)
-			return versioned(members.Save(edit))
+			return WithVersion(members.Save(edit))
 		})
 	Handle(a, Route{Pattern: "PATCH /api/members/{id}", Summary: "Change a member. Anyone can change their own name, language and deputy"}, p.changeMember)
 	p.registerTeams(a)
@@ -93,7 +93,7 @@ func (p People) changeMember(ctx context.Context, m *people.Member, in *struct {
 		return nil, fault.NotFound("member")
 	}
 	var address string
-	return versioned(p.Access.Directory.Members.Save(config.Edit[people.Member]{
+	return WithVersion(p.Access.Directory.Members.Save(config.Edit[people.Member]{
 		Actor: m.ID, ByKey: ByKey(ctx), Key: target.Email, IfMatch: in.IfMatch,
 		Apply: func(member *people.Member) error {
 			err := in.Body.Apply(member)

@@ -16,7 +16,8 @@ type Versioned[T any] struct {
 	Body *T
 }
 
-func versioned[T any](value *T, err error) (*Versioned[T], error) {
+// WithVersion answers with a value of configuration.
+func WithVersion[T any](value *T, err error) (*Versioned[T], error) {
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +52,7 @@ func resource[T any](a *API, path, noun string, set *config.Set[T], read, write 
 	})
 	Handle(a, route("GET", "/{name}", "Get one "+noun), func(_ context.Context, m *people.Member, in *Named) (*Versioned[T], error) {
 		if value := set.ByKey(in.Name); value != nil && visible(m, value) {
-			return versioned(value, nil)
+			return WithVersion(value, nil)
 		}
 		return nil, fault.NotFound(noun)
 	})
@@ -70,7 +71,7 @@ func resource[T any](a *API, path, noun string, set *config.Set[T], read, write 
 			}
 			return in.Body.Apply(value)
 		}
-		return versioned(set.Save(config.Edit[T]{Actor: m.ID, ByKey: ByKey(ctx), Key: in.Name, Create: true, IfMatch: in.IfMatch, Apply: apply}))
+		return WithVersion(set.Save(config.Edit[T]{Actor: m.ID, ByKey: ByKey(ctx), Key: in.Name, Create: true, IfMatch: in.IfMatch, Apply: apply}))
 	})
 	Handle(a, route("DELETE", "/{name}", "Delete one "+noun), func(_ context.Context, m *people.Member, in *Named) (*None, error) {
 		if !visible(m, set.ByKey(in.Name)) {
@@ -96,10 +97,10 @@ func Single[T any](a *API, path, noun string, set *config.Set[T]) { SingleFor(a,
 // SingleFor is Single for a value that only those with a right may get.
 func SingleFor[T any](a *API, path, noun string, set *config.Set[T], right people.Right) {
 	Handle(a, Route{Pattern: "GET " + path, Summary: "Get " + noun, Right: right}, func(context.Context, *people.Member, *None) (*Versioned[T], error) {
-		return versioned(set.Only(), nil)
+		return WithVersion(set.Only(), nil)
 	})
 	Handle(a, Route{Pattern: "PUT " + path, Summary: "Change " + noun, Right: people.Configure},
 		func(_ context.Context, m *people.Member, in *Change[T]) (*Versioned[T], error) {
-			return versioned(set.Save(in.edit(m)))
+			return WithVersion(set.Save(in.edit(m)))
 		})
 }

@@ -43,7 +43,7 @@ func (p People) registerTeams(a *API) {
 				return nil, fault.Invalid("name", "is required")
 			}
 			slug := cmp.Or(in.Body.Slug, config.Slug(in.Body.Name, "team-"+core.GenerateDefaultRandomId()))
-			return versioned(teams.Save(config.Edit[people.Team]{Actor: m.ID, Key: slug, Create: true, Apply: func(t *people.Team) error {
+			return WithVersion(teams.Save(config.Edit[people.Team]{Actor: m.ID, Key: slug, Create: true, Apply: func(t *people.Team) error {
 				if t.Name = in.Body.Name; t.ID != "" {
 					return fault.Invalid("slug", "already belongs to a team")
 				}
@@ -56,7 +56,7 @@ func (p People) registerTeams(a *API) {
 			Guarded
 			Body teamName
 		}) (*Versioned[people.Team], error) {
-			return versioned(teams.Save(config.Edit[people.Team]{Actor: m.ID, Key: in.Slug.Slug, IfMatch: in.IfMatch, Apply: func(t *people.Team) error {
+			return WithVersion(teams.Save(config.Edit[people.Team]{Actor: m.ID, Key: in.Slug.Slug, IfMatch: in.IfMatch, Apply: func(t *people.Team) error {
 				t.Name = in.Body.Name
 				return nil
 			}}))
@@ -79,7 +79,7 @@ func (p People) registerTeams(a *API) {
 }
 
 func (p People) place(m *people.Member, seat Seat, role string) (*Versioned[people.Team], error) {
-	return versioned(p.Access.Directory.Teams.Save(config.Edit[people.Team]{Actor: m.ID, Key: seat.Slug, Apply: func(t *people.Team) error {
+	return WithVersion(p.Access.Directory.Teams.Save(config.Edit[people.Team]{Actor: m.ID, Key: seat.Slug, Apply: func(t *people.Team) error {
 		switch {
 		case !p.Access.Directory.Holds(m, people.ManagePeople) && !t.MaintainedBy(m.ID):
 			return fault.Forbidden("Only the team's maintainers and those who manage people change a team.")

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"deskhand/app/core/fault"
-	"deskhand/app/core/label"
 	"deskhand/app/core/store"
 )
 
@@ -24,17 +23,12 @@ type Erasure struct {
 // ErrErased refuses to add anything to an erased task.
 var ErrErased = fault.Conflict("This task was erased, so it cannot go on. Give the employee a new one.")
 
-// HoldWhen lets fn put a task under legal hold, as its project can. fn only reads. It is called while wiring.
-func (s *Tasks) HoldWhen(fn func(store.Querier, *Task) (bool, error)) { s.holds = append(s.holds, fn) }
-
-// UnderHold reports whether a legal hold forbids erasing a task.
-func (s *Tasks) UnderHold(q store.Querier, t *Task) (bool, error) {
-	for _, holds := range s.holds {
-		if held, err := holds(q, t); held || err != nil {
-			return held, err
-		}
+// UnderHold reports whether a legal hold, its own or its project's, forbids erasing a task.
+func (t *Task) UnderHold(q store.Querier) (bool, error) {
+	if t.LegalHold || t.Project == "" {
+		return t.LegalHold, nil
 	}
-	return t.LegalHold, nil
+	return store.Value[bool](q, `SELECT legal_hold FROM projects WHERE id = ?`, t.Project)
 }
 
 // AtRest reports whether a task has ended, with no write in doubt and nothing that a person has yet to decide.
@@ -58,45 +52,4 @@ func (e *Edit) Erase(actor, why string) error {
 		}
 	}
 	return e.Tx.Exec(`UPDATE tasks SET salt = ?, dedupe_key = NULL WHERE id = ?`, e.Salt, e.ID)
-}
-
-// Periods says for how many days a task's content is kept after it ends, by classification. Without one it is kept for good.
-type Periods map[label.Level]int
-
-// Outlived reports whether a task's content has been kept for its period.
-func (p Periods) Outlived(t *Task, now time.Time) bool {
-	return p[t.Level] > 0 && t.Erased == nil && t.AtRest() && t.Updated.Before(now.AddDate(0, 0, -p[t.Level]))
-}
-
-// Outlived visits the tasks whose content has been kept for its period, oldest first, with whether each is under hold.
-func (s *Tasks) Outlived(q store.Querier, periods Periods, now time.Time, visit func(t *Task, held bool) error) error {
-	shortest := 0
-	for _, days := range periods {
-		if days > 0 && (shortest == 0 || days < shortest) {
-			shortest = days
-		}
-	}
-	// A page at a time, since a long read keeps the database's log from being emptied.
-	for after := store.ID(0); shortest > 0; {
-		page, err := store.All(q, fields, `SELECT `+columns+` FROM tasks t NOT INDEXED
-			WHERE t.id > ? AND t.updated < ? AND t.status IN ('done', 'failed', 'stopped') AND t.state -> 'erased' IS NULL ORDER BY t.id LIMIT 1000`,
-			after, now.AddDate(0, 0, -shortest).UnixMilli())
-		if err != nil || len(page) == 0 {
-			return err
-		}
-		for i := range page {
-			t := &page[i]
-			if after = t.ID; !periods.Outlived(t, now) {
-				continue
-			}
-			held, err := s.UnderHold(q, t)
-			if err == nil {
-				err = visit(t, held)
-			}
-			if err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

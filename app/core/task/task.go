@@ -154,7 +154,6 @@ type Tasks struct {
 	now       func() time.Time
 	watchers  []func(*Task)
 	followers []func(*Edit, *Entry) error
-	holds     []func(store.Querier, *Task) (bool, error)
 }
 
 // New returns the site's tasks.

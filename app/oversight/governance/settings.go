@@ -11,6 +11,7 @@ import (
 	"deskhand/app/core/fault"
 	"deskhand/app/core/label"
 	"deskhand/app/core/people"
+	"deskhand/app/core/task"
 )
 
 const longestDays = 36_500
@@ -21,14 +22,13 @@ type DLP struct {
 	BlockOutbound bool     `json:"block_outbound" required:"false" doc:"Stops those data in anything that leaves"`
 }
 
-// Periods says for how many days a task's content is kept after it ends, by classification. Without one it is kept for good.
-type Periods map[label.Level]int
-
 // Governance is the site's rules.
 type Governance struct {
 	config.Meta
-	DLP           DLP     `json:"dlp"`
-	RetentionDays Periods `json:"retention_days" doc:"By classification. A level that is left out, or 0, is kept for good"`
+	DLP           DLP          `json:"dlp"`
+	RetentionDays task.Periods `json:"retention_days" doc:"By classification. A level that is left out, or 0, is kept for good"`
+	Hub           Demands      `json:"hub" readOnly:"true" doc:"What the hub's policies demand, which the rules include and cannot be laxer than"`
+	Own           Demands      `json:"own" readOnly:"true" doc:"While the hub demands anything, what the site chose itself, which it goes back to afterwards"`
 }
 
 // Settings holds the one [Governance].
@@ -38,19 +38,29 @@ type Settings = config.Set[Governance]
 func Register(base config.Base, a *api.API) (*Settings, error) {
 	settings, err := config.Bind(base, config.Kind[Governance]{
 		Collection: "governance", Noun: "governance",
-		Check: func(c config.Change[Governance]) error { return tidy(&c.New.DLP, c.New.RetentionDays) },
+		Check: func(c config.Change[Governance]) error {
+			if err := tidy(&c.New.DLP, c.New.RetentionDays); err != nil || people.IsSystem(c.Actor) {
+				return err // Deskhand itself only applies policies
+			}
+			return keepToHub(c.Old, c.New)
+		},
 		Summary: func(g *Governance) string {
 			return fmt.Sprintf("mask=%v block_outbound=%t retention_days=%v", g.DLP.Mask, g.DLP.BlockOutbound, g.RetentionDays)
 		},
 	})
 	if err == nil {
-		api.SingleFor(a, "/api/governance", "the rules for masking and retention", settings, people.Audit)
+		registerRoutes(a, settings)
 	}
 	return settings, err
 }
 
-func tidy(dlp *DLP, periods Periods) error {
+func tidy(dlp *DLP, periods task.Periods) error {
 	dlp.Mask = slices.Compact(slices.Sorted(slices.Values(dlp.Mask)))
+	return CheckPeriods(periods)
+}
+
+// CheckPeriods refuses what is no level or no number of days, and drops the periods that are 0.
+func CheckPeriods(periods task.Periods) error {
 	for _, level := range slices.Sorted(maps.Keys(periods)) {
 		switch field, days := "retention_days."+string(level), periods[level]; {
 		case !slices.Contains(label.Levels, level):

@@ -211,7 +211,7 @@ func (d *Desks) removeUnheld(employee string) error {
 		if err != nil {
 			return err
 		}
-		held, err := d.Tasks.Tasks.UnderHold(d.DB, t)
+		held, err := t.UnderHold(d.DB)
 		if held {
 			top = d.home(employee)
 		} else if err == nil {
