@@ -30,6 +30,8 @@ type Site struct {
 	// IsHub, Database and Drop do too.
 	IsHub          bool
 	Database, Drop string
+	// Prepare, if set, runs at each start, before the site serves.
+	Prepare func()
 	// Router is the one that serves, for listing its routes.
 	Router *router.Router[*core.RequestEvent]
 	ahead  atomic.Int64
@@ -77,6 +79,9 @@ func (s *Site) Start() {
 	}
 	require.NoError(s.T, err)
 	require.NoError(s.T, s.Inner.UseDrop(s.Drop))
+	if s.Prepare != nil {
+		s.Prepare()
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	listener, err := s.Home.Listen(ctx, appliance.Listening{Address: s.URL[len("http://"):], TLS: appliance.NoTLS})
 	require.NoError(s.T, err)

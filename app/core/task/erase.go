@@ -38,11 +38,11 @@ func (t *Task) AtRest() bool {
 
 // Erase leaves of a task at rest only its record: who, when, how it ended, what it took, and who may see that.
 // The salt goes too, so the audit log's digests no longer confirm a guess. What other tables hold of it is the caller's to erase.
-func (e *Edit) Erase(actor, why string) error {
+func (e *Edit) Erase(actor, why, title string) error {
 	if !e.AtRest() {
 		return fault.Conflict("Only a task that has ended can be erased.")
 	}
-	e.State = State{Scope: e.Scope, Terms: e.Terms, FromChat: e.FromChat, Created: e.Created, Erased: &Erasure{At: e.Updated, Why: why}}
+	e.State = State{Scope: e.Scope, Terms: e.Terms, FromChat: e.FromChat, Title: title, Created: e.Created, Erased: &Erasure{At: e.Updated, Why: why}}
 	e.Salt, e.Entries, e.added = rand.Text(), 0, nil
 	e.Set(e.Status, "", "")
 	e.Append(Entry{Kind: Erased, Actor: actor, Choice: why})

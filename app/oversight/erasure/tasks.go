@@ -13,7 +13,11 @@ const atOnce = 32
 
 // mark erases a task's own content, and leaves the other kinds' to finish.
 func (x *Eraser) mark(tx *store.Tx, t *task.Task, actor, why string) error {
-	if err := x.Tasks.Tasks.EditIn(tx, t, func(e *task.Edit) error { return e.Erase(actor, why) }); err != nil {
+	title := "An erased task"
+	if x.Site.Only().Language == "pt-BR" {
+		title = "Uma tarefa apagada"
+	}
+	if err := x.Tasks.Tasks.EditIn(tx, t, func(e *task.Edit) error { return e.Erase(actor, why, title) }); err != nil {
 		return err
 	}
 	return tx.Exec(`INSERT OR IGNORE INTO erasing (task) VALUES (?)`, t.ID)

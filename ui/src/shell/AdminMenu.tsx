@@ -23,6 +23,7 @@ export function AdminMenu({ paths, onPick }: { paths: string[]; onPick: () => vo
     deliverables: configures && t("Deliverables", "Entregas"),
     roles: configures && t("Starting roles", "Funções iniciais"),
     floor: configures && t("Company floor", "Piso da empresa"),
+    governance: can("audit") && t("Data governance", "Governança de dados"),
     connections: configures && t("Connections", "Conexões"),
     mail: configures && t("Mail", "E-mail"),
     calendar: configures && t("Calendar", "Calendário"),

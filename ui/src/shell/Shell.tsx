@@ -2,6 +2,7 @@ import { IconBook2, IconBriefcase, IconInbox, IconListCheck, IconRadar2 } from "
 import { useMatch } from "react-router";
 import { Draft, useLive } from "../api/live";
 import { RecentChats } from "../features/chats/RecentChats";
+import { ClockBanner } from "../features/governance/ClockBanner";
 import { useMyDecisions } from "../features/inbox/queries";
 import { SyncBanner } from "../features/sync/Banner";
 import { t } from "../i18n";
@@ -28,6 +29,7 @@ export function Shell({ paths }: { paths: string[] }) {
           <>
             <Banners connected={connected} />
             <SyncBanner />
+            <ClockBanner />
           </>
         }
       />

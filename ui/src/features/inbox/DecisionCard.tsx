@@ -6,6 +6,7 @@ import { useFormats, useNames, useSession } from "../../api/session";
 import { t, words } from "../../i18n";
 import { actionName, toolName } from "../../words";
 import { CitedFrom } from "../knowledge/Cited";
+import { ErasureCard } from "../governance/Erasure";
 import { Choices } from "./Choices";
 import { Effect } from "./Effect";
 
@@ -38,6 +39,7 @@ const reasonText = words({
 });
 
 export function headline({ kind, employee_name: who, tool }: Decision) {
+  if (kind === "erasure") return t("Erase a person's data?", "Apagar os dados de uma pessoa?");
   if (kind === "question") return t(`${who} has a question`, `${who} tem uma pergunta`);
   if (kind === "review") return t(`${who} asks you to review the result`, `${who} pede que você revise o resultado`);
   if (kind === "sign_off") return t(`Approve ${who}'s result?`, `Aprovar o resultado de ${who}?`);
@@ -63,7 +65,7 @@ export function DecisionCard({ decision, linked, onEditing }: Props) {
           <Box flex="1 1 240px" miw={0}>
             <Title order={2}>{headline(decision)}</Title>
             <Text c="dimmed" size="xs">
-              {linked && (
+              {linked && decision.kind !== "erasure" && (
                 <>
                   <Anchor component={Link} to={`/tasks/${decision.task}`} size="xs" underline="always">
                     {decision.title}
@@ -92,6 +94,8 @@ export function DecisionCard({ decision, linked, onEditing }: Props) {
             content={edited ?? decision.arguments}
             onChange={edited === undefined ? undefined : setEdited}
           />
+        ) : decision.kind === "erasure" ? (
+          <ErasureCard decision={decision} />
         ) : (
           <CitedFrom task={decision.task}>{decision.text}</CitedFrom>
         )}

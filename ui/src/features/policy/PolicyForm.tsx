@@ -8,6 +8,7 @@ import { Add, Delete, Remove } from "../../components/Buttons";
 import { Rows } from "../../components/Loaded";
 import { Form, Section } from "../../components/Page";
 import { t } from "../../i18n";
+import { DemandFields, demandsOfData, type DataDemands } from "../governance/DemandFields";
 import { groupsOf, useFleet } from "../hub/queries";
 import { CalendarFields, noRules, type Rules } from "../schedules/CalendarFields";
 import { FloorFields, noDemands, type Demands } from "./FloorFields";
@@ -16,7 +17,7 @@ import { kindName } from "./words";
 
 export type Version = HubSchemas["Policy"];
 
-type Content = { floor?: Demands; calendar?: Rules; starting_roles?: { roles: Draft[] } };
+type Content = { floor?: Demands; governance?: DataDemands; calendar?: Rules; starting_roles?: { roles: Draft[] } };
 
 const demandsAnything = ({ rules, always_ask }: Demands) =>
   always_ask.length > 0 || rules.some(({ mode, separation }) => mode !== "auto" || separation);
@@ -34,6 +35,7 @@ export function PolicyForm({ latest, from }: { latest?: Version; from?: Version 
       note: "",
       floor: content.floor ?? noDemands,
       calendar: content.calendar ?? noRules,
+      governance: content.governance ?? {},
       roles: content.starting_roles?.roles ?? [],
     },
   });
@@ -55,6 +57,7 @@ export function PolicyForm({ latest, from }: { latest?: Version; from?: Version 
               calendar: Object.values(form.values.calendar).some(({ length }) => length > 0)
                 ? form.values.calendar
                 : null,
+              governance: demandsOfData(form.values.governance) ? form.values.governance : null,
               starting_roles: roles.length > 0 ? { roles } : null,
             },
           },
@@ -116,6 +119,9 @@ export function PolicyForm({ latest, from }: { latest?: Version; from?: Version 
           about={t("A site can add holidays of its own.", "Uma instalação pode adicionar os próprios feriados.")}
         >
           <CalendarFields value={form.values.calendar} onChange={(next) => form.setFieldValue("calendar", next)} />
+        </Section>
+        <Section title={kindName("governance")}>
+          <DemandFields value={form.values.governance} onChange={(next) => form.setFieldValue("governance", next)} />
         </Section>
         {configures && (
           <TextInput

@@ -6,6 +6,7 @@ const knownKind = words({
   floor: ["Company floor", "Piso da empresa"],
   starting_roles: ["Starting roles", "Funções iniciais"],
   calendar: ["Business calendar", "Calendário de dias úteis"],
+  governance: ["Data governance", "Governança de dados"],
   site: ["Site settings", "Ajustes da instalação"],
   egress: ["Allowed hosts", "Endereços permitidos"],
   models: ["Models", "Modelos"],

@@ -1,7 +1,7 @@
 import { Alert, Anchor, Badge, Button, Group, Select, Stack, Tabs, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useRef, useState } from "react";
-import { Link, useParams } from "react-router";
+import { Link, Navigate, useParams } from "react-router";
 import { api, everything, must, queries, useChange, type Schemas } from "../../api/client";
 import { choices, useEmployees, useFormats, useMembers, useNames, useSession } from "../../api/session";
 import { Loaded } from "../../components/Loaded";
@@ -12,6 +12,7 @@ import { AddToTasks } from "../chats/Posting";
 import { reasonText } from "../employees/Status";
 import { ExportEvidence } from "../evidence/ExportEvidence";
 import { Files } from "../files/Files";
+import { Erased, LegalHold } from "../governance/Erasure";
 import { DecisionCard } from "../inbox/DecisionCard";
 import { InProject } from "../projects/Marks";
 import { Workspace } from "../workspace/Workspace";
@@ -45,6 +46,8 @@ export default function Task() {
     queryKey: ["task", id],
     queryFn: () => must(api.GET("/api/tasks/{id}", { params: { path: { id } } })),
   });
+  // The site's own tasks only carry a decision, and a notice about one leads here.
+  if (task.data?.employee_id === "system") return <Navigate to="/admin/governance" replace />;
   return <Loaded query={task}>{(view) => <Opened key={id} task={view} />}</Loaded>;
 }
 
@@ -101,8 +104,9 @@ function Opened({ task }: { task: View }) {
         ) : (
           <RequestApproval task={task} />
         ))}
+      <LegalHold task={task} />
       {task.readable && <ExportEvidence task={task.id} />}
-      {task.requester === me.id && others.length > 0 && (!task.confidential || task.sources) && (
+      {task.requester === me.id && !task.erased && others.length > 0 && (!task.confidential || task.sources) && (
         <Select
           size="xs"
           w={150}
@@ -123,7 +127,9 @@ function Opened({ task }: { task: View }) {
   );
   return (
     <Page title={titleOf(task)} about={about} actions={actions}>
-      {task.readable ? (
+      {task.erased ? (
+        <Erased erased={task.erased} />
+      ) : task.readable ? (
         <Content task={task} />
       ) : (
         <Alert>

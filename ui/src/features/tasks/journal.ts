@@ -33,6 +33,7 @@ export const verdictName = words({
 export const deciders = (entry: Entry) => entry.votes?.map((vote) => vote.member) ?? [entry.actor];
 
 export const kindName = words({
+  erased: ["Content erased", "Conteúdo apagado"],
   message: ["Message", "Mensagem"],
   turn: ["Model's turn", "Vez do modelo"],
   correction: ["Model corrected", "Modelo corrigido"],
