@@ -115,7 +115,8 @@ func TestAnErasedPersonIsInNoByteOfTheHome(t *testing.T) {
 			assert.True(t, unplanted[table] != "" || tableHolds(s, table, markerWord), "nothing plants the marker in the table %s: add to plantings", table)
 		}
 		for _, folder := range kind.Folders {
-			assert.True(t, slices.ContainsFunc(traces, func(path string) bool { return strings.HasPrefix(path, folder) }), "nothing plants the marker in %s", folder)
+			inside := func(path string) bool { return strings.HasPrefix(path, folder) }
+			assert.True(t, unplanted[folder] != "" || slices.ContainsFunc(traces, inside), "nothing plants the marker in %s", folder)
 		}
 	}
 

@@ -24,14 +24,16 @@ const (
 
 // plantings put the marker in every place that stores content. A feature that stores any adds its own.
 var plantings = []func(*planter){
-	plantInTasks, plantInFiles, plantInWorkspaces, plantInEmployees, plantInAccounts,
+	plantInTasks, plantInFiles, plantInWorkspaces, plantInEmployees, plantInAccounts, plantInProjects, plantInKnowledge,
 }
 
-// unplanted names the tables of content in which the marker cannot be seen before its erasure, and why.
+// unplanted names the tables and folders of content in which the marker cannot be seen before its erasure, and why.
 var unplanted = map[string]string{
-	"_superusers": "it mirrors active admins, who are not erased",
-	"scim_users":  "the directory deletes its own users, which TestWhatOnlyAPersonCanEraseIsReported covers",
-	"scim_emails": "it goes with scim_users",
+	"_superusers":       "it mirrors active admins, who are not erased",
+	"scim_users":        "the directory deletes its own users, which TestWhatOnlyAPersonCanEraseIsReported covers",
+	"knowledge_vectors": "it holds numbers, which go with their passages",
+	"index":             "it keeps stems, packed so that no search of bytes sees them; its own tests look inside after a purge",
+	"scim_emails":       "it goes with scim_users",
 }
 
 // planter is a site with a driven model, and a member who is no admin.
@@ -154,4 +156,21 @@ func plantInAccounts(p *planter) {
 	p.exec(`INSERT INTO _externalAuths (collectionRef, recordRef, provider, providerId) VALUES ('_pb_users_auth_', ?, 'oidc', ?)`, left, markerAddress)
 	p.exec(`INSERT INTO notices (id, member, kind, task, at) VALUES (1000000, ?, 'address_changed', 0, 0)`, left)
 	p.exec(`REPLACE INTO notice_mail (notice, member, address, due) VALUES (1000000, ?, ?, 1 << 50)`, left, markerAddress)
+}
+
+func plantInProjects(p *planter) {
+	const project = "/api/projects/zuleica-quixabeira"
+	p.author.Must(put, project, Object{"name": "The case of " + markerName, "team": "finance"})
+	p.author.Must(put, project+"/governance", Object{"confidential": true, "members": []string{p.author.ID}})
+	p.author.Await(p.give("clerk", Object{"body": "Call " + markerName, "project": "zuleica-quixabeira"}), "done")
+	p.Must(post, project+"/break-glass", Object{"reason": "A court asks about " + markerName})
+}
+
+func plantInKnowledge(p *planter) {
+	source := kbSource(p.Client, "handbook", Object{"kind": "upload", "acl_mode": "company"})
+	kbSearch(p.author, "who is "+markerName, "") // which nothing answers yet
+	kbAdd(p.Client, source, "Contacts", "The tax adviser is "+markerName+".")
+	p.Must(post, source+"/documents", kbFile("contacts.html", "<p>Nobody.</p><!-- "+markerName+" -->"))
+	kbSettled(p.Client, source)
+	p.author.Await(p.give("clerk", Object{"body": p.driver.Plan(kbAsk("tax adviser"))}), "done")
 }

@@ -63,5 +63,5 @@ export const matchKind = words({
   project: ["Project", "Projeto"],
   emergency_access: ["Emergency access", "Acesso de emergência"],
   knowledge_document: ["Document", "Documento"],
-  knowledge_question: ["Unanswered question", "Pergunta sem resposta"],
+  knowledge_gap: ["Unanswered question", "Pergunta sem resposta"],
 });
