@@ -5,6 +5,7 @@ package erasure
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 
@@ -103,19 +104,13 @@ func (x *Eraser) eraseAll(ctx context.Context) (waits bool, err error) {
 	if clock, err := x.Timers.Read(); err != nil || !clock.Sure() {
 		return false, err // confirming the date rings the bell
 	}
-	if err := x.do(ctx, retentionChore, x.retain); err != nil {
-		return false, err
-	}
+	// One that fails holds up no other.
 	approved, err := x.requestsThatAre(erasing)
-	for i := 0; err == nil && i < len(approved); i++ {
-		var waiting bool
-		waiting, err = x.carryOut(ctx, &approved[i])
-		waits = waits || waiting
+	for i := range approved {
+		waiting, failure := x.carryOut(ctx, &approved[i])
+		waits, err = waits || waiting, errors.Join(err, failure)
 	}
-	if err != nil {
-		return false, err
-	}
-	return waits, x.finish(ctx)
+	return waits, errors.Join(err, x.do(ctx, retentionChore, x.retain), x.finish(ctx))
 }
 
 // The chores.

@@ -55,7 +55,7 @@ func (l *Library) findDocuments(ctx context.Context, person *content.Person, fou
 		data     []byte
 	}
 	return store.Each(l.DB, func(f *file) []any { return []any{&f.document, &f.data} }, func(f file) error {
-		if person.In(f.data) { // as in a comment or a property, which the text leaves out
+		if person.InBytes(f.data) { // as in a comment or a property, which the text leaves out
 			found(content.Item{Key: f.document})
 		}
 		return ctx.Err()

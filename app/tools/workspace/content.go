@@ -10,8 +10,10 @@ import (
 	"time"
 
 	"deskhand/app/core/content"
+	"deskhand/app/core/fault"
 	"deskhand/app/core/people"
 	"deskhand/app/core/store"
+	"deskhand/app/core/task"
 	"deskhand/sandboxes/container"
 )
 
@@ -145,7 +147,7 @@ func (s search) find(ctx context.Context, person *content.Person, found func(con
 			err = look(s.home(e.ID), content.Item{Key: e.ID})
 		}
 		for i := 0; err == nil && i < len(tasks); i++ {
-			err = look(filepath.Join(s.Dir, e.ID, "tasks", tasks[i].String(), parts[0]), content.Item{Task: tasks[i]})
+			err = look(filepath.Join(s.folder(tasks[i]), parts[0]), content.Item{Task: tasks[i].ID})
 		}
 		if err != nil {
 			return err
@@ -155,14 +157,18 @@ func (s search) find(ctx context.Context, person *content.Person, found func(con
 }
 
 // taskFolders lists the tasks that have a folder in an employee's workspace.
-func (d *Desks) taskFolders(employee string) (tasks []store.ID, err error) {
+func (d *Desks) taskFolders(employee string) (tasks []*task.Task, err error) {
 	entries, err := os.ReadDir(filepath.Join(d.Dir, employee, "tasks"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	for _, entry := range entries {
-		if id := store.ID(0); id.UnmarshalText([]byte(entry.Name())) == nil {
-			tasks = append(tasks, id)
+		var id store.ID
+		_ = id.UnmarshalText([]byte(entry.Name())) // no task has 0
+		if t, err := d.Tasks.Tasks.Get(id); err == nil {
+			tasks = append(tasks, t)
+		} else if fault.Public(err) == nil {
+			return nil, err
 		}
 	}
 	return tasks, err
@@ -206,11 +212,7 @@ func (d *Desks) removeUnheld(employee string) error {
 		return err
 	}
 	top := filepath.Join(d.Dir, employee)
-	for _, id := range tasks {
-		t, err := d.Tasks.Tasks.Get(id)
-		if err != nil {
-			return err
-		}
+	for _, t := range tasks {
 		held, err := t.UnderHold(d.DB)
 		if held {
 			top = d.home(employee)
