@@ -130,14 +130,14 @@ func TestWhatOnlyAPersonCanEraseIsReported(t *testing.T) {
 	s := Start(t)
 	second, scim := s.Add("second", "admin"), s.SCIM()
 	s.Add("zuleica.quixabeira", "member")
-	listed := scim.Must(post, "/scim/v2/Users", SCIMUser("z", Object{"displayName": markerName})).Get("id").Str
+	listed := scim.Must(post, "/Users", SCIMUser("z", Object{"displayName": markerName})).Get("id").Str
 	s.Must(put, "/api/brand", Object{"footer": "Ask " + markerName})
 	finishedTask(s.Client, "clerk", Object{"body": "Keep it.", "files": []Object{Attach("cut.docx", "PK\x03\x04")}})
 	done := approveErasure(second, askAbout(s.Client, markerName))
 	assert.JSONEq(t, `{"manual":3,"unread":1}`, done.Get("counts").Raw)
 	assert.ElementsMatch(t, []string{"deactivate", "source", "edit"}, Strings(done.Get("matches.#.manual")))
 
-	scim.Must(del, "/scim/v2/Users/"+listed, nil)
+	scim.Must(del, "/Users/"+listed, nil)
 	approveErasure(second, askAbout(s.Client, markerName))
 	assert.Equal(t, "Former member", s.Get("/api/members").Get(`items.#(id=="`+listed+`").name`).Str)
 }

@@ -67,7 +67,7 @@ func TestRetentionErasesWhatThePreviewShowedAndNoMore(t *testing.T) {
 	assert.Equal(t, `["approve","`+author.ID+`"]`, author.Get("/api/decisions?status=decided").Get("items.0.[choice,decided_by]").Raw)
 	assert.Empty(t, author.Get(old+"/files").Get("items").Array())
 	for _, route := range []string{"/messages", "/request-approval"} {
-		refused(t, 409, author.Do(post, old+route, map[string]Object{"/messages": {"text": "Go on."}}[route]))
+		refused(t, 409, author.Do(post, old+route, map[string]Object{"/messages": {"text": "Go on."}, "/request-approval": {}}[route]))
 	}
 	output, err := checkPack(t, author.Get(old+"/evidence").Body, "--site-key", auditKey(s))
 	require.NoError(t, err, output)
