@@ -21,7 +21,11 @@ export function ClockBanner() {
   const [from, to] = [time(clock.leapt_from), time(clock.now)];
   return (
     <Alert color="yellow" mb="md">
-      <Form onSubmit={() => confirm.mutate()} busy={confirm.isPending} submit={t("Confirm the date", "Confirmar a data")}>
+      <Form
+        onSubmit={() => confirm.mutate()}
+        busy={confirm.isPending}
+        submit={t("Confirm the date", "Confirmar a data")}
+      >
         {t(
           `The server's clock went from ${from} to ${to}. Nothing is erased until you confirm the date.`,
           `O relógio do servidor foi de ${from} para ${to}. Nada é apagado até você confirmar a data.`,

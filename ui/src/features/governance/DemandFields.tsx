@@ -19,7 +19,10 @@ export function DemandFields({ value, onChange }: { value: DataDemands; onChange
         label={t("Mask for every model", "Mascarar para todos os modelos")}
         value={dlp.mask ?? []}
         onChange={(ticked) =>
-          onChange({ ...value, dlp: { ...dlp, mask: kindName.codes.filter((kind) => ticked.some((one) => one === kind)) } })
+          onChange({
+            ...value,
+            dlp: { ...dlp, mask: kindName.codes.filter((kind) => ticked.some((one) => one === kind)) },
+          })
         }
       >
         <SimpleGrid cols={{ base: 2, xs: 3 }} spacing="xs" mt={6} maw={560}>

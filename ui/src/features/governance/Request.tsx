@@ -78,7 +78,7 @@ function Opened({ request, matches, children }: Props) {
         }
       >
         {matches.map((match) => (
-          <Group key={match.id} className="row" wrap="nowrap" gap="sm">
+          <Group key={match.id} className="row" display="flex" wrap="nowrap" gap="sm">
             {reviewing && (
               <Checkbox
                 aria-label={`${t("Erase", "Apagar")} ${match.title || matchKind(match.kind)}`}

@@ -20,7 +20,9 @@ export function Retention() {
         "Por quanto tempo o conteúdo de uma tarefa ou conversa fica guardado depois que ela termina. O registro e a auditoria ficam, e a guarda legal preserva tudo.",
       )}
     >
-      <Loaded query={rules}>{(loaded) => <Periods key={JSON.stringify(loaded.retention_days)} rules={loaded} />}</Loaded>
+      <Loaded query={rules}>
+        {(loaded) => <Periods key={JSON.stringify(loaded.retention_days)} rules={loaded} />}
+      </Loaded>
     </Section>
   );
 }
