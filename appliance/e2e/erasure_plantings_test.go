@@ -24,7 +24,7 @@ const (
 
 // plantings put the marker in every place that stores content. A feature that stores any adds its own.
 var plantings = []func(*planter){
-	plantInTasks, plantInFiles, plantInWorkspaces, plantInEmployees, plantInAccounts, plantInProjects, plantInKnowledge,
+	plantInTasks, plantInFiles, plantInWorkspaces, plantInEmployees, plantInAccounts, plantInProjects, plantInKnowledge, plantInWatchers,
 }
 
 // unplanted names the tables and folders of content in which the marker cannot be seen before its erasure, and why.
@@ -169,8 +169,13 @@ func plantInProjects(p *planter) {
 func plantInKnowledge(p *planter) {
 	source := kbSource(p.Client, "handbook", Object{"kind": "upload", "acl_mode": "company"})
 	kbSearch(p.author, "who is "+markerName, "") // which nothing answers yet
-	kbAdd(p.Client, source, "Contacts", "The tax adviser is "+markerName+".")
+	kbAdd(p.Client, source, "About "+markerName, "The tax adviser is "+markerName+".")
 	p.Must(post, source+"/documents", kbFile("contacts.html", "<p>Nobody.</p><!-- "+markerName+" -->"))
 	kbSettled(p.Client, source)
 	p.author.Await(p.give("clerk", Object{"body": p.driver.Plan(kbAsk("tax adviser"))}), "done")
+}
+
+func plantInWatchers(p *planter) {
+	page := servePage(p.t, "")
+	page.shows(p.Client, addWatcher(p.Client, page.source(), Object{"name": "News of " + markerName}), "<p>Nobody.</p>", "<p>"+markerName+"</p>")
 }
