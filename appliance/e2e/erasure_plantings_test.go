@@ -152,7 +152,7 @@ func plantInAccounts(p *planter) {
 	p.Must(patch, "/api/members/"+left, Object{"active": false})
 	// What a directory, a provider and a mail server that is down leave of such a member.
 	p.exec(`INSERT INTO directory_people VALUES (?, 'ldap', ?, '{}', 1, 1, 1)`, left, markerAddress)
-	p.exec(`INSERT INTO directory_conflicts (origin, key, person, kind, member) VALUES ('ldap', 'k', json_object('Name', ?), 'email', ?)`, markerName, left)
+	p.exec(`INSERT INTO directory_conflicts (origin, key, person, kind, member) VALUES ('ldap', 'k', ?, 'email', ?)`, markerName, left)
 	p.exec(`INSERT INTO _externalAuths (collectionRef, recordRef, provider, providerId) VALUES ('_pb_users_auth_', ?, 'oidc', ?)`, left, markerAddress)
 	p.exec(`INSERT INTO notices (id, member, kind, task, at) VALUES (1000000, ?, 'address_changed', 0, 0)`, left)
 	p.exec(`REPLACE INTO notice_mail (notice, member, address, due) VALUES (1000000, ?, ?, 1 << 50)`, left, markerAddress)

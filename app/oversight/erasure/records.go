@@ -22,7 +22,7 @@ type rows struct {
 
 var smallKinds = []rows{
 	{"invitation", "links", "invitee", "/admin/people", `DELETE FROM links WHERE id = ?`},
-	{"directory_conflict", "directory_conflicts", "json_array(key, json(person))", "/admin/directory", `DELETE FROM directory_conflicts WHERE id = ?`},
+	{"directory_conflict", "directory_conflicts", "json_array(key, person)", "/admin/directory", `DELETE FROM directory_conflicts WHERE id = ?`},
 	{"api_key", "api_keys", "name", "/admin/people", `UPDATE api_keys SET name = 'Key' WHERE id = ?`},
 }
 
