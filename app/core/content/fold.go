@@ -53,12 +53,15 @@ func fold(to, text []byte) []byte {
 			r, size = backslashed(text[i:])
 		case c == '%':
 			r, size = percentEncoded(text[i:])
-		case c == '&':
-			r, size = entity(text[i:])
 		case c >= utf8.RuneSelf:
 			if r, size = utf8.DecodeRune(text[i:]); size == 1 {
 				r = rune(c) // Latin-1
 			}
+		}
+		if r == '&' { // which JSON may itself have escaped
+			var more int
+			r, more = entity(text[i+size:])
+			size += more
 		}
 		to = appendFolded(to, r)
 		i += size
@@ -144,13 +147,14 @@ func percentEncoded(text []byte) (r rune, size int) {
 	return '%', 1
 }
 
+// entity reads what follows an ampersand in HTML.
 func entity(text []byte) (r rune, size int) {
 	const longest = 10
 	if end := bytes.IndexByte(text[:min(len(text), longest)], ';'); end > 1 {
-		unescaped := html.UnescapeString(string(text[:end+1]))
+		unescaped := html.UnescapeString("&" + string(text[:end+1]))
 		if r, size := utf8.DecodeRuneInString(unescaped); size == len(unescaped) {
 			return r, end + 1
 		}
 	}
-	return '&', 1
+	return '&', 0
 }
