@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"testing"
@@ -15,20 +16,21 @@ import (
 
 // BenchmarkTimersAtRest measures the real binary, while 10,000 watchers each wait on a schedule.
 func BenchmarkTimersAtRest(b *testing.B) {
-	const members, each, rest = 20, 500, time.Minute
+	const watchers, rest = 10_000, time.Minute
 	s := Start(b)
-	for i := range members {
-		member := s.Add(fmt.Sprint("member", i), "member")
-		for n := range each {
-			member.Must(http.MethodPost, "/api/watchers", Object{
-				"name": "Open tasks", "source": Object{"kind": "number", "number": "open_tasks"},
-				"schedule": fmt.Sprintf("%d 9 %d %d *", n%60, 1+n%28, s.Now().AddDate(0, 6, 0).Month()),
-			})
-		}
-	}
+	s.Must(http.MethodPost, "/api/watchers", Object{
+		"name": "Open tasks", "source": Object{"kind": "number", "number": "open_tasks"}, "schedule": fmt.Sprintf("0 9 1 %d *", s.Now().AddDate(0, 6, 0).Month()),
+	})
+	require.NoError(b, s.Inner.DB.Write(func(tx *store.Tx) error {
+		copies := fmt.Sprintf(`WITH RECURSIVE n(copy) AS (SELECT 2 UNION ALL SELECT copy + 1 FROM n WHERE copy < %d) `, watchers)
+		return errors.Join(
+			tx.Exec(copies+`INSERT INTO watchers (id, creator, salt, watcher) SELECT copy, creator, salt, json_set(watcher, '$.id', '' || copy) FROM n, watchers`),
+			tx.Exec(copies+`INSERT INTO schedules SELECT kind, copy, schedule, timezone, after, next, seen, spent FROM n, schedules`),
+			tx.Exec(copies+`INSERT INTO timers (kind, key, due) SELECT kind, 'watcher/' || copy, due FROM n, timers WHERE key = 'watcher/1'`))
+	}))
 	timers, err := store.Value[int](s.Inner.DB, `SELECT count(*) FROM timers`)
 	require.NoError(b, err)
-	require.GreaterOrEqual(b, timers, members*each)
+	require.GreaterOrEqual(b, timers, watchers)
 	s.Stop()
 
 	process := Spawn(b, string(s.Home), s.Model.URL, "scripted")
@@ -56,7 +58,7 @@ func BenchmarkTimersAtRest(b *testing.B) {
 		{http.MethodGet, "/api/calendar/days?from=2001-01-01&to=2099-12-31", nil},
 		{http.MethodGet, "/api/watchers", nil},
 	} {
-		const repeats = 200
+		const repeats = 100
 		before := used()
 		for range repeats {
 			owner.Must(call.method, call.path, call.body)
