@@ -36,6 +36,8 @@ import (
 	"deskhand/app/oversight/erasure"
 	"deskhand/app/oversight/evidence"
 	"deskhand/app/oversight/governance"
+	"deskhand/app/oversight/governance/classification"
+	"deskhand/app/oversight/governance/dlp"
 	"deskhand/app/oversight/leavers"
 	"deskhand/app/oversight/mailnotices"
 	"deskhand/app/oversight/signin"
@@ -92,11 +94,11 @@ func (s *Site) wireCommon() (c *common, err error) {
 	if err := errors.Join(employeesErr, modelsErr, projectsErr); err != nil {
 		return nil, err
 	}
-	allProjects.Follow(task.FollowProject)
 	c = &common{
 		Base: base, settings: settings, directory: directory, employees: employees, models: models, secrets: secrets,
 		checker: access.Checker{Directory: directory, Employees: employees, Projects: allProjects}, tasks: task.New(db, s.log, base.Hub, now), notices: notify.New(base),
 	}
+	allProjects.Follow(c.tasks.FollowProject)
 	s.Egress, s.Timers, s.API = guard, timer.New(db, now), api.New(directory, Version)
 	pocketBase := dashboard.Guard{Base: base, Directory: directory, Extension: ui.PocketBaseExtension(), Ours: func(pattern string) bool {
 		return s.API.Has(pattern) || pattern == ui.Pattern || pattern == bundlePattern || signin.Opens(pattern) || companydirectory.Serves(pattern)
@@ -217,12 +219,14 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	})
 	belongings.Add(watching.Belonging())
 	s.background = append(s.background, tireless(watching.Run))
+	classification.Register(s.API, taskRoutes, c.models)
+	dlp.Register(dlp.Services{Settings: rules, LLM: client, Tools: tools, Files: taskFiles, Reader: texts.Reader, Egress: s.Egress, Content: &s.Content})
 	s.Desks, err = workspace.Register(workspace.Services{
 		Dir: s.home.desks(), Sandbox: sandbox, DB: db, Tasks: taskRoutes, Site: c.settings, Timers: s.Timers, Registry: tools, API: s.API, Now: now,
 	})
 	s.wireContent(c, erasure.Services{Tasks: taskRoutes, Rules: rules}, texts)
 	return errors.Join(err, s.wireExport(c, nil),
 		studio.Register(studio.Services{Base: base, Desks: s.Desks, Texts: texts, Script: ui.DashboardScript, Now: now}),
-		httptools.Register(httptools.Services{Base: base, Teams: c.directory.Teams, Floor: floor, Registry: tools, Egress: s.Egress, Vault: c.secrets, API: s.API}),
+		httptools.Register(httptools.Services{Base: base, Teams: c.directory.Teams, Floor: floor, Registry: tools, Files: taskFiles, Egress: s.Egress, Vault: c.secrets, API: s.API}),
 	)
 }

@@ -56,7 +56,9 @@ CREATE INDEX milestones_employee ON milestones (employee);
 
 CREATE TABLE employee_watchers (employee TEXT NOT NULL, member TEXT NOT NULL, PRIMARY KEY (employee, member)) STRICT, WITHOUT ROWID;
 
+-- A file with no level of its own has its task's.
 CREATE TABLE files (
+	id INTEGER PRIMARY KEY AUTOINCREMENT, level TEXT NOT NULL DEFAULT '',
 	task INTEGER NOT NULL REFERENCES tasks, name TEXT NOT NULL, version INTEGER NOT NULL, size INTEGER NOT NULL,
 	sha256 TEXT NOT NULL, author TEXT NOT NULL, created INTEGER NOT NULL, blob TEXT NOT NULL, UNIQUE (task, name, version)
 ) STRICT;

@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -89,6 +90,8 @@ type passage struct {
 	wish      bool
 	effect    *task.Effect
 	digest    string
+
+	objections []tool.Objection
 }
 
 // Pass takes a pending call one commit further: to its result, to a wait, or to being tried again.
@@ -118,6 +121,10 @@ func (g *Gate) Pass(ctx context.Context, j *task.Journal, step *task.Step, room 
 		}
 		return j.Add(p.result(task.Invalid, fmt.Sprintf("Nothing was done. Correct this and call again: %v", err)))
 	}
+	var err error
+	if p.objections, err = g.Tools.Objections(ctx, tool.Proposal{Journal: j, Tool: p.tool.Name, Arguments: p.arguments, Effect: p.effect}); err != nil {
+		return err
+	}
 	return p.proceed(ctx)
 }
 
@@ -142,7 +149,8 @@ func (p *passage) settledByPerson() (task.Outcome, string) {
 	return "", ""
 }
 
-// describe sets the call's arguments, effect and digest.
+// describe sets the call's arguments, effect and digest. Masked values were restored before the turn was journalled,
+// so rules, checks, people and the tool all get the real ones.
 func (p *passage) describe(t *task.Task, raw []byte) (err error) {
 	if p.arguments, p.wish, err = tool.Arguments(raw); err != nil {
 		return err
@@ -151,6 +159,15 @@ func (p *passage) describe(t *task.Task, raw []byte) (err error) {
 	if err != nil {
 		return err
 	}
+	for i, attached := range effect.Attachments {
+		f, err := p.Files.Find(t.ID, attached.Name, 0)
+		if errors.Is(err, file.ErrNoSuchFile) {
+			return fault.Invalid("arguments", "the task has no file named %.80q", attached.Name)
+		} else if err != nil {
+			return err
+		}
+		effect.Attachments[i] = task.Attachment{Name: f.Name, Version: f.Version, SHA256: f.SHA256}
+	}
 	p.effect = &effect
 	whole, err := json.Marshal([]any{p.tool.Name, jsontext.Value(p.arguments), p.effect}, jsontext.ReorderRawObjects(true))
 	p.digest = audit.Digest(t.Salt, whole)
@@ -158,7 +175,7 @@ func (p *passage) describe(t *task.Task, raw []byte) (err error) {
 }
 
 func (g *Gate) checkEdit(t *task.Task, d *decision.Decision, arguments []byte) ([]byte, string, error) {
-	p := passage{tool: tool.Named(g.Tools.All(), d.Tool)}
+	p := passage{Gate: g, tool: tool.Named(g.Tools.All(), d.Tool)}
 	if p.tool == nil {
 		return nil, "", fault.Conflict("The tool %s no longer exists.", d.Tool)
 	}
@@ -166,7 +183,7 @@ func (g *Gate) checkEdit(t *task.Task, d *decision.Decision, arguments []byte) (
 		return nil, "", err
 	}
 	// The editor vouches for their own changes, not for a tool that changed while the decision waited.
-	shown := passage{tool: p.tool}
+	shown := passage{Gate: g, tool: p.tool}
 	if err := shown.describe(t, d.Arguments); err != nil || shown.digest != d.Digest {
 		return nil, "", fault.Conflict("The tool changed after this was asked. Approve without edits to be asked afresh, or reject.")
 	}

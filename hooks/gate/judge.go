@@ -7,6 +7,7 @@ import (
 	"deskhand/app/core/authority"
 	"deskhand/app/core/decision"
 	"deskhand/app/core/task"
+	"deskhand/app/core/tool"
 )
 
 // ruling is what must be recorded in place of running a call. It is nil when the call may run.
@@ -64,7 +65,10 @@ func (p *passage) judge(t *task.Task) (authority.Mode, ruling) {
 		return "", func(*task.Edit) error { return nil } // the runner sees the same, and makes the task wait or fail
 	}
 	verdict, changes := p.verdict(t), p.effect.Action.Changes()
+	forbids := slices.IndexFunc(p.objections, func(o tool.Objection) bool { return o.Mode == authority.Never })
 	switch {
+	case forbids >= 0:
+		return "", p.refuse(task.Denied, "Not done: "+p.objections[forbids].Reason.Detail)
 	case verdict.Mode == authority.Never:
 		return "", p.refuse(task.Denied, "Not done: you have no authority for this. Do not try it again; say that it was not done."+unclearRule(verdict))
 	case changes && t.Mode == task.Pair:
@@ -106,6 +110,9 @@ func (p *passage) refuse(outcome task.Outcome, text string) ruling {
 func (p *passage) verdict(t *task.Task) authority.Verdict {
 	action, host := p.effect.Action, p.effect.Connection
 	v := p.standing(t, p.tool.Name, p.effect, p.arguments)
+	for _, objection := range p.objections {
+		v.Tighten(objection.Mode, objection.Reason)
+	}
 	askIf := func(condition bool, code string) {
 		if condition {
 			v.Tighten(authority.Approve, authority.Reason{Code: code})

@@ -27,7 +27,7 @@ const (
 func (p *passage) call() tool.Call {
 	t := p.journal.Task
 	key := audit.Digest(t.Salt, fmt.Appendf(nil, "%d/%d/%s", p.step.Turn, p.step.Index, p.digest))
-	return tool.Call{Task: t, Instructors: task.Instructors(p.journal.Entries), Key: key[:32], Room: p.room}
+	return tool.Call{Task: t, Instructors: task.Instructors(p.journal.Entries), Key: key[:32], Room: p.room, Attachments: p.effect.Attachments}
 }
 
 func (p *passage) run(ctx context.Context, mode authority.Mode) error {
@@ -63,7 +63,7 @@ func (p *passage) record(result tool.Result, mode authority.Mode, took time.Dura
 	if len(entry.Text) > p.room {
 		name := fmt.Sprintf("result-%d-%d.txt", p.step.Turn, p.step.Index+1)
 		result.Files = append(result.Files, file.Content{Name: name, Data: []byte(entry.Text)})
-		entry.Text = fmt.Sprintf("%s\n[This is only the start. All %d bytes are in the file %s.]", text.Prefix(entry.Text, p.room/2), len(entry.Text), name)
+		entry.Text = fmt.Sprintf("%s\n[This is only the start. All %d bytes are in the file %s.]", text.Head(entry.Text, p.room/2), len(entry.Text), name)
 	}
 	staged, err := p.Files.Stage(result.Files...)
 	if err != nil {
@@ -77,6 +77,9 @@ func (p *passage) record(result tool.Result, mode authority.Mode, took time.Dura
 	return p.journal.CommitAlways(func(e *task.Edit) (err error) {
 		if entry.Files, err = staged.Attach(e, e.Employee); err != nil {
 			return err
+		}
+		if result.Label.Level.Above(e.Level) {
+			entry.Level = result.Label.Level
 		}
 		e.Raise(result.Label)
 		if e.Append(entry); mode != authority.Notify || result.Failed {

@@ -85,8 +85,11 @@ func afterCompaction(all []block, compaction *task.Entry) []block {
 		return all
 	}
 	pinned, _, recent := split(all, compaction.Through)
-	summary := block{messages: []llm.Message{{Role: llm.User, Content: compaction.Text}}}
-	return slices.Concat(pinned, []block{summary}, recent)
+	return slices.Concat(pinned, []block{summaryOf(compaction)}, recent)
+}
+
+func summaryOf(compaction *task.Entry) block {
+	return block{seq: compaction.Seq, summary: true, messages: []llm.Message{{Role: llm.User, Content: compaction.Text}}}
 }
 
 // Compact plans the removal of old turns. Their full text goes to a file that the model can read, and a list
@@ -146,7 +149,7 @@ func transcript(removed []block) string {
 func describe(b block, limit int) string {
 	shorten := func(s string) string {
 		if len(s) > limit {
-			return text.Prefix(s, limit) + "…"
+			return text.Head(s, limit) + "…"
 		}
 		return s
 	}

@@ -6,6 +6,7 @@ package prompt
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -32,14 +33,24 @@ type Setting struct {
 type block struct {
 	seq      int
 	byPerson bool
+	summary  bool
 	messages []llm.Message
 }
 
 // Build returns the messages for the model's next turn.
 func Build(s Setting, j *task.Journal) []llm.Message {
+	return flatten(s, j, afterCompaction(blocks(s, j.Entries), lastCompaction(j.Entries)))
+}
+
+// History returns every message that the model has been shown or is about to be, in the order in which each was new.
+func History(s Setting, j *task.Journal) []llm.Message {
+	return flatten(s, j, withSummaries(s, j.Entries))
+}
+
+func flatten(s Setting, j *task.Journal, all []block) []llm.Message {
 	messages := make([]llm.Message, 1, len(j.Entries)+2)
 	messages[0] = llm.Message{Role: llm.System, Content: system(s, j.Task)}
-	for _, b := range afterCompaction(blocks(s, j.Entries), lastCompaction(j.Entries)) {
+	for _, b := range all {
 		messages = append(messages, b.messages...)
 	}
 	return messages
@@ -58,8 +69,12 @@ func system(s Setting, t *task.Task) string {
 	return text
 }
 
-// blocks puts a message that arrived while the model was busy after the turn that did not see it, and after that turn's results.
 func blocks(s Setting, entries []task.Entry) []block {
+	return slices.DeleteFunc(withSummaries(s, entries), func(b block) bool { return b.summary })
+}
+
+// withSummaries puts a message that arrived while the model was busy after the turn that did not see it, and after that turn's results.
+func withSummaries(s Setting, entries []task.Entry) []block {
 	var done, waiting []block
 	var turn *task.Entry
 	for i := range entries {
@@ -76,6 +91,8 @@ func blocks(s Setting, entries []task.Entry) []block {
 		case entry.Kind == task.Correction && turn != nil:
 			last := &done[len(done)-1]
 			last.messages = append(last.messages, llm.Message{Role: llm.User, Content: entry.Text})
+		case entry.Kind == task.Compaction:
+			waiting = append(waiting, summaryOf(entry))
 		case entry.Kind == task.Message || entry.Choice == task.SendBack:
 			waiting = append(waiting, block{seq: entry.Seq, byPerson: true, messages: []llm.Message{person(s, entry)}})
 		}

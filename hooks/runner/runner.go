@@ -70,10 +70,19 @@ func Register(services Services) *Runner {
 			r.queue.interrupt(func(other ticket) bool { return other.task == t.ID })
 		}
 	})
+	r.Tasks.FollowLevel(r.keepFromModel)
 	r.followHolds()
 	r.followBudgets()
 	r.followDeletions()
 	return r
+}
+
+// keepFromModel cuts short the work on a task that rose above its model, so that no retry or other server gets it.
+func (r *Runner) keepFromModel(e *task.Edit) error {
+	if model := r.modelOf(e.Employee); model != nil && !model.Receives(e.Level) {
+		e.Tx.OnCommit(func() { r.queue.interrupt(func(other ticket) bool { return other.task == e.ID }) })
+	}
+	return nil
 }
 
 // Run picks up what the last run left unfinished and works until ctx ends. It then waits for writes that are under way.

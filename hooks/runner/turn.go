@@ -28,6 +28,9 @@ func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *con
 	if faults > maxRepairs {
 		return fault.Conflict("The model could not get its next step right in %d tries. The last problem: %s", faults, lastFault)
 	}
+	if err := llm.Admit(model, j.Task.Level); err != nil {
+		return err // at once, even while the model is down
+	}
 	facts, err := r.LLM.Inspect(ctx, model)
 	if err != nil {
 		return r.modelFailed(j, err)
@@ -58,6 +61,7 @@ func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *con
 	if !setting.Hopeless(messages) {
 		reply, err = r.LLM.Chat(limited, model, llm.Request{
 			Messages: messages, Tools: setting.Tools, Level: j.Task.Level, Constrain: faults > 1,
+			Task: p.task, History: func() []llm.Message { return prompt.History(setting, j) },
 			Draft: func(text string) { r.Hub.SetDraft(p.task, text) },
 		})
 	}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
@@ -10,14 +11,17 @@ import (
 
 	"deskhand/app/core/fault"
 	"deskhand/app/core/file"
+	"deskhand/app/core/label"
 	"deskhand/app/core/people"
+	"deskhand/app/core/store"
 )
 
 // Upload is a file in a request.
 type Upload struct {
-	Name        string `json:"name"`
-	Content     string `json:"content_base64"`
-	ContentType string `json:"content_type,omitempty" doc:"Accepted and not relied on: a file is read by its content"`
+	Name        string      `json:"name"`
+	Content     string      `json:"content_base64"`
+	ContentType string      `json:"content_type,omitempty" doc:"Accepted and not relied on: a file is read by its content"`
+	Level       label.Level `json:"classification,omitempty" enum:"public,internal,confidential,restricted" doc:"The task rises to it. By default a file has its task's"`
 }
 
 // Download is a file's bytes. It is always an attachment, so nothing that a task holds can run as our origin.
@@ -49,7 +53,7 @@ func (s Tasks) registerFiles(a *API) {
 			ByID
 			Names
 		}) (*Body[Page[file.File]], error) {
-			files, err := Reading(s, m, in.Key.ID, func() ([]file.File, error) { return s.Files.List(in.Key.ID) })
+			files, err := Reading(s, m, in.Key.ID, func() ([]file.File, error) { return s.filesOf(in.Key.ID) })
 			return Answer(PageByName(files, &in.Names, func(f file.File) string { return f.Name }), err)
 		})
 	Handle(a, Route{Pattern: "GET /api/tasks/{id}/files/{name}", Summary: "Download a task's file"},
@@ -57,6 +61,19 @@ func (s Tasks) registerFiles(a *API) {
 			data, err := Reading(s, m, in.Key.ID, func() ([]byte, error) { return s.Files.Read(in.Key.ID, in.Name, in.Version) })
 			return Attachment(in.Name, data, err)
 		})
+}
+
+// filesOf gives a file with no level of its own the task's.
+func (s Tasks) filesOf(id store.ID) ([]file.File, error) {
+	t, err := s.Tasks.Get(id)
+	if err != nil {
+		return nil, err
+	}
+	files, err := s.Files.List(id)
+	for i := range files {
+		files[i].Level = cmp.Or(files[i].Level, t.Level)
+	}
+	return files, err
 }
 
 // stage checks every upload before it stores any.
@@ -80,7 +97,7 @@ func (u Upload) Decode() (content file.Content, err error) {
 	if content.Data, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(u.Content, "=\r\n")); err != nil {
 		return content, fault.Invalid("content_base64", "is not base64: %v", err)
 	}
-	content.Name = u.Name
+	content.Name, content.Level = u.Name, u.Level
 	content.Name, err = content.Check()
 	return content, err
 }

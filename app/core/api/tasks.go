@@ -45,7 +45,7 @@ type newTask struct {
 	Title     string      `json:"title,omitempty" maxLength:"300" doc:"By default the body's first line"`
 	Body      string      `json:"body,omitempty" maxLength:"1000000"`
 	Files     []Upload    `json:"files,omitempty" maxItems:"500"`
-	Level     label.Level `json:"classification,omitempty" enum:"internal,confidential,restricted"`
+	Level     label.Level `json:"classification,omitempty" enum:"public,internal,confidential,restricted" doc:"internal by default. Only an admin chooses public"`
 	Project   string      `json:"project,omitempty" nullable:"true" maxLength:"64" doc:"A project's slug or id"`
 	DedupeKey string      `json:"dedupe_key,omitempty" maxLength:"255" doc:"Sending the same key to the same employee again returns the first task"`
 }
@@ -154,6 +154,8 @@ func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
 		return nil, err
 	case !s.Access.May(m, people.Use, e):
 		return nil, fault.Forbidden("You can see this employee, but you cannot give it work.")
+	case in.Body.Level == label.Public && !m.Administers():
+		return nil, fault.Forbidden("Only an admin can classify a task as public.")
 	case title == "" && request == "":
 		return nil, fault.Invalid("body", "say what the employee should do")
 	case title != "" && !strings.HasPrefix(request, title):

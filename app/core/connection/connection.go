@@ -38,6 +38,7 @@ type Model struct {
 	Prices      Prices      `json:"prices"`
 	MaxLevel    label.Level `json:"max_classification" enum:",public,internal,confidential,restricted" doc:"The most sensitive task it may receive. Empty means restricted, or internal when it is remote"`
 	Remote      bool        `json:"remote" doc:"An admin accepts that prompts leave the company's network"`
+	Masking     string      `json:"masking" enum:"auto,all,listed" doc:"all masks every kind of personal data, and listed only the kinds that governance lists. auto is all when it is remote"`
 	APIKey      string      `json:"api_key" doc:"A reference such as secret://name, sent as a bearer token"`
 	ToolCalls   string      `json:"tool_calls" enum:"auto,native,constrained" doc:"constrained drives a model that has no tool support by a JSON schema. auto asks the server"`
 
@@ -71,13 +72,18 @@ func (p Prices) Cost(inputTokens, outputTokens int) decimal.Decimal {
 }
 
 // Receives reports whether content of a level may be sent to the model.
-func (m *Model) Receives(level label.Level) bool {
-	usual := label.Restricted
+func (m *Model) Receives(level label.Level) bool { return !level.Above(m.Clearance()) }
+
+// Clearance is the highest level that the model receives.
+func (m *Model) Clearance() label.Level {
 	if m.Remote {
-		usual = label.Internal
+		return cmp.Or(m.MaxLevel, label.Internal)
 	}
-	return !level.Above(cmp.Or(m.MaxLevel, usual))
+	return cmp.Or(m.MaxLevel, label.Restricted)
 }
+
+// MasksAll reports whether the model gets every kind of personal data as tokens, whatever governance lists.
+func (m *Model) MasksAll() bool { return m.Masking == "all" || m.Remote && m.Masking != "listed" }
 
 // Models holds every model connection.
 type Models = config.Set[Model]
@@ -92,11 +98,11 @@ func For(models *Models, name string) *Model { return models.ByKey(cmp.Or(name, 
 func Load(base config.Base, guard *egress.Guard) (*Models, error) {
 	models, err := config.Bind(base, config.Kind[Model]{
 		Export: func(m *Model) portable.Item {
-			return portable.Pick(m, "kind", "model", "context", "concurrency", "prices", "max_classification", "remote", "tool_calls", "embedding_model").
+			return portable.Pick(m, "kind", "model", "context", "concurrency", "prices", "max_classification", "remote", "masking", "tool_calls", "embedding_model").
 				With("servers", portable.Servers(m.servers()...))
 		},
 		Collection: "models", Noun: "model", KeyField: "name", Defaults: defaults, Check: check,
-		Summary: func(m *Model) string { return fmt.Sprintf("name=%s remote=%t", m.Name, m.Remote) },
+		Summary: func(m *Model) string { return fmt.Sprintf("name=%s remote=%t masking=%s", m.Name, m.Remote, m.Masking) },
 	})
 	if err != nil {
 		return nil, err
@@ -116,6 +122,7 @@ func defaults(m *Model) {
 	m.Context = cmp.Or(m.Context, DefaultContext)
 	m.Concurrency = cmp.Or(m.Concurrency, 1)
 	m.ToolCalls = cmp.Or(m.ToolCalls, "auto")
+	m.Masking = cmp.Or(m.Masking, "auto")
 	for _, addresses := range [][]string{m.URLs, m.EmbeddingURLs} {
 		for i, address := range addresses {
 			addresses[i] = strings.TrimRight(strings.TrimSpace(address), "/")

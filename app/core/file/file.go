@@ -17,6 +17,7 @@ import (
 
 	"deskhand/app/core/audit"
 	"deskhand/app/core/fault"
+	"deskhand/app/core/label"
 	"deskhand/app/core/store"
 	"deskhand/app/core/task"
 )
@@ -26,19 +27,24 @@ const MaxBytes = 128 << 20
 
 // File is one version of a task's file.
 type File struct {
-	Name    string    `json:"name"`
-	Version int       `json:"version"`
-	Size    int64     `json:"size"`
-	SHA256  string    `json:"sha256"`
-	Author  string    `json:"author" doc:"A member's or the employee's id"`
-	Created time.Time `json:"created"`
+	ID      store.ID    `json:"id"`
+	Name    string      `json:"name"`
+	Version int         `json:"version"`
+	Size    int64       `json:"size"`
+	SHA256  string      `json:"sha256"`
+	Author  string      `json:"author" doc:"A member's or the employee's id"`
+	Created time.Time   `json:"created"`
+	Level   label.Level `json:"classification" enum:"public,internal,confidential,restricted" doc:"Its own, or else its task's"`
 	blob    string
 }
 
-const columns = `name, version, size, sha256, author, created, blob`
+const (
+	written = `name, version, size, sha256, author, created, blob, level`
+	columns = written + `, id`
+)
 
 func fields(f *File) []any {
-	return []any{&f.Name, &f.Version, &f.Size, &f.SHA256, &f.Author, store.Millis{To: &f.Created}, &f.blob}
+	return []any{&f.Name, &f.Version, &f.Size, &f.SHA256, &f.Author, store.Millis{To: &f.Created}, &f.blob, &f.Level, &f.ID}
 }
 
 // Files stores content on disk under random names, and the rest in the database.
@@ -73,6 +79,8 @@ func CleanName(name string) (string, error) {
 type Content struct {
 	Name string
 	Data []byte
+	// Level is empty for a file that has its task's.
+	Level label.Level
 }
 
 // Staged is files that are on disk and belong to no task yet.
@@ -115,24 +123,26 @@ func (s *Staged) add(content Content) error {
 	}
 	// A folder for each month keeps folders small, and spares most files the syncing of a new one.
 	blob := time.Now().UTC().Format("2006-01/") + rand.Text()
-	f := &File{Name: name, Size: int64(len(content.Data)), SHA256: Sum(content.Data), blob: blob}
+	f := &File{Name: name, Size: int64(len(content.Data)), SHA256: Sum(content.Data), Level: content.Level, blob: blob}
 	s.files = append(s.files, f)
 	return store.WriteFile(s.store.path(f), content.Data)
 }
 
-// Attach makes the files the newest versions of their names in a task, and returns the names.
+// Attach makes the files the newest versions of their names in a task, raises it to their levels, and returns the names.
 func (s *Staged) Attach(e *task.Edit, author string) (names []string, err error) {
 	for _, f := range s.files {
-		err := e.Tx.Exec(`INSERT INTO files (task, `+columns+`)
-			SELECT ?1, ?2, coalesce(max(version), 0) + 1, ?3, ?4, ?5, ?6, ?7 FROM files WHERE task = ?1 AND name = ?2`,
-			e.ID, f.Name, f.Size, f.SHA256, author, e.Updated.UnixMilli(), f.blob)
+		err := e.Tx.Exec(`INSERT INTO files (task, `+written+`)
+			SELECT ?1, ?2, coalesce(max(version), 0) + 1, ?3, ?4, ?5, ?6, ?7, ?8 FROM files WHERE task = ?1 AND name = ?2`,
+			e.ID, f.Name, f.Size, f.SHA256, author, e.Updated.UnixMilli(), f.blob, f.Level)
 		if err != nil {
 			return nil, err
 		}
-		if err := e.Audit(audit.Entry{Actor: author, Action: "file.saved", Digest: audit.Digest(e.Salt, []byte(f.SHA256+f.Name))}); err != nil {
+		if err := e.Audit(audit.Entry{Actor: author, Action: "file.saved", Detail: string(f.Level), Digest: audit.Digest(e.Salt, []byte(f.SHA256+f.Name))}); err != nil {
 			return nil, err
 		}
-		names = append(names, f.Name)
+		if names = append(names, f.Name); f.Level.Above(e.Level) {
+			e.Raise(label.Label{Level: f.Level})
+		}
 	}
 	e.Tx.OnCommit(func() { s.attached = true })
 	return names, nil

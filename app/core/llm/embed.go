@@ -36,6 +36,9 @@ func (c *Client) Embed(ctx context.Context, m *connection.Model, level label.Lev
 	if !m.Receives(level) {
 		return nil, fault.Forbidden("The text is %s, which the model connection %s may not receive.", level, m.Name)
 	}
+	for _, filter := range c.filters {
+		texts = filter.Texts(m, texts)
+	}
 	return c.embed(ctx, m, texts)
 }
 

@@ -16,6 +16,7 @@ import (
 	"deskhand/app/core/egress"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/label"
+	"deskhand/app/core/store"
 	"deskhand/app/core/vault"
 )
 
@@ -57,6 +58,10 @@ type Request struct {
 	Messages []Message
 	Tools    []Spec
 	Level    label.Level
+	// Task is set when the request continues a task's conversation. History then gives all of that conversation,
+	// with what compaction has taken out of Messages. From one request to the next it only grows.
+	Task    store.ID
+	History func() []Message
 	// Constrain forces the reply into the tools' schemas, as a repair.
 	Constrain bool
 	// Draft is given the whole answer so far, each time that it grows or starts again.
@@ -110,6 +115,7 @@ type Client struct {
 	chatting      atomic.Int32
 	known         sync.Map // by connection id and address: *knowledge
 	checkups      sync.Map
+	filters       []Filter
 }
 
 // New returns a client whose every connection passes the allow-list.
@@ -122,11 +128,7 @@ const (
 	retryPause = 200 * time.Millisecond
 )
 
-// Chat gets the model's next turn. The error is [Unavailable], [ErrOverflow], a refusal to show, or ctx's own.
-func (c *Client) Chat(ctx context.Context, m *connection.Model, request Request) (reply Reply, err error) {
-	if !m.Receives(request.Level) {
-		return reply, fault.Forbidden("The task is %s, which the model connection %s may not receive.", request.Level, m.Name)
-	}
+func (c *Client) chat(ctx context.Context, m *connection.Model, request Request) (reply Reply, err error) {
 	for attempt := 1; ; attempt++ {
 		err = c.onAnyServer(ctx, m, func(s server) (err error) {
 			reply, err = c.chatOn(ctx, s, request)

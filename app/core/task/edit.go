@@ -187,7 +187,7 @@ func (e *Edit) store(entry *Entry) error {
 
 // summary is the part of an entry that is not content.
 func (entry *Entry) summary() string {
-	words := []string{string(entry.Outcome), entry.Choice, string(entry.Status)}
+	words := []string{string(entry.Outcome), entry.Choice, string(entry.Status), string(entry.Level)}
 	if entry.Effect != nil {
 		words = append(words, string(entry.Effect.Action))
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"deskhand/app/core/authority"
+	"deskhand/app/core/label"
 	"deskhand/app/core/llm"
 	"deskhand/app/core/store"
 )
@@ -29,6 +30,7 @@ const (
 	Shared     Kind = "shared"      // the requester shared the task
 	Posted     Kind = "posted"      // the chat became a task
 	TakenOver  Kind = "taken_over"  // another member became the requester
+	Classified Kind = "classified"  // a person set the level of the task, or of a file
 	Ended      Kind = "ended"       // the task is done, failed or stopped
 	Erased     Kind = "erased"      // all that came before is gone
 )
@@ -74,9 +76,18 @@ type Effect struct {
 	Connection string           `json:"connection,omitempty" doc:"The host that it goes to"`
 	Target     string           `json:"target,omitempty"`
 	Content    json.RawMessage  `json:"content,omitzero" doc:"Exactly what is sent"`
+	// Attachments are the task's files that go with it. A tool names them, and the gate adds the rest.
+	Attachments []Attachment `json:"attachments,omitempty"`
 	// Binding is a digest of whatever else shapes the call, such as its headers.
 	Binding string         `json:"binding,omitempty"`
 	Minimum authority.Mode `json:"minimum_mode,omitempty"`
+}
+
+// Attachment is one version of a task's file.
+type Attachment struct {
+	Name    string `json:"name"`
+	Version int    `json:"version"`
+	SHA256  string `json:"sha256"`
 }
 
 // Vote is one person's approval of one digest.
@@ -90,13 +101,14 @@ type Vote struct {
 
 // Entry is one event of a task. Which fields it has depends on its kind.
 type Entry struct {
-	Seq     int       `json:"seq" doc:"Place in the journal, from 1"`
-	At      time.Time `json:"at"`
-	Kind    Kind      `json:"kind" enum:"message,turn,correction,asked,decided,asked_again,intent,unsent,result,compaction,round,shared,posted,taken_over,ended,erased"`
-	Actor   string    `json:"actor,omitempty" doc:"The member's id, when a person did it"`
-	Text    string    `json:"text,omitempty"`
-	Files   []string  `json:"files,omitempty"`
-	Readers []string  `json:"readers,omitempty" doc:"Ids of the members who could read a chat once it was posted"`
+	Seq     int         `json:"seq" doc:"Place in the journal, from 1"`
+	At      time.Time   `json:"at"`
+	Kind    Kind        `json:"kind" enum:"message,turn,correction,asked,decided,asked_again,intent,unsent,result,compaction,round,shared,posted,taken_over,classified,ended,erased"`
+	Actor   string      `json:"actor,omitempty" doc:"The member's id, when a person did it"`
+	Text    string      `json:"text,omitempty"`
+	Files   []string    `json:"files,omitempty"`
+	Readers []string    `json:"readers,omitempty" doc:"Ids of the members who could read a chat once it was posted"`
+	Level   label.Level `json:"classification,omitempty" enum:"public,internal,confidential,restricted" doc:"The level that was set, or that the entry raised the task to"`
 
 	Calls       []llm.Call `json:"calls,omitempty"`
 	Model       string     `json:"model,omitempty" doc:"Empty for a turn that no model made"`

@@ -38,7 +38,7 @@ func (s *State) enter(tx *store.Tx) error {
 
 // FollowProject brings a project's tasks in line with a change to it, in that change's transaction.
 // Members come and go without it, since the tasks' audience names the project and not them.
-func FollowProject(c config.Change[project.Project]) error {
+func (s *Tasks) FollowProject(c config.Change[project.Project]) error {
 	old, p := c.Old, c.New
 	if old == nil || p == nil || p.Confidential == old.Confidential && slices.Equal(p.Unconfirmed, old.Unconfirmed) && !p.Level.Above(old.Level) {
 		return nil
@@ -48,7 +48,7 @@ func FollowProject(c config.Change[project.Project]) error {
 		tasks, err := store.All(c.Tx, fields, `SELECT `+columns+` FROM tasks t WHERE t.project = ? AND t.project != '' AND t.id < ? ORDER BY t.id DESC LIMIT ?`,
 			p.ID, below, batch)
 		for i := 0; err == nil && i < len(tasks); i++ {
-			err = realign(&Edit{Tx: c.Tx, Task: &tasks[i]}, p)
+			err = realign(&Edit{Tx: c.Tx, Task: &tasks[i], tasks: s}, p)
 		}
 		if err != nil || len(tasks) < batch {
 			return err
@@ -58,13 +58,16 @@ func FollowProject(c config.Change[project.Project]) error {
 }
 
 func realign(e *Edit, p *project.Project) error {
-	before := e.Audience()
+	before, level := e.Audience(), e.Level
 	if !e.inherit(p) {
 		return nil
 	}
 	err := e.Tx.Exec(`DELETE FROM task_audience WHERE principal IN (SELECT value FROM json_each(?)) AND task = ?`, store.JSON{To: before}, e.ID)
 	if err == nil {
 		err = e.saveAudience()
+	}
+	if err == nil && e.Level != level {
+		err = e.tellOfRise()
 	}
 	if err != nil {
 		return err

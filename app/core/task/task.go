@@ -154,6 +154,8 @@ type Tasks struct {
 	now       func() time.Time
 	watchers  []func(*Task)
 	followers []func(*Edit, *Entry) error
+
+	levelFollowers []func(*Edit) error
 }
 
 // New returns the site's tasks.

@@ -13,6 +13,7 @@ type Registry struct {
 	fixed   []*Tool
 	sources []func() []*Tool
 	groups  []string
+	checks  []Check
 
 	collections []func() []Collection
 }

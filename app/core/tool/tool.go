@@ -30,6 +30,8 @@ type Call struct {
 	Key string
 	// Room is how many bytes of result the model's window can take.
 	Room int
+	// Attachments are the versions of the task's files that were judged and shown. No other may be sent.
+	Attachments []task.Attachment
 }
 
 // Result is what a call produced.

@@ -31,6 +31,8 @@ type Document struct {
 	Pages []string
 	// Notes say what was not read, and what was read by OCR.
 	Notes []string
+	// Partial is set when a note tells of something that the file may say and Text does not.
+	Partial bool
 }
 
 // Read returns a file's text.
@@ -96,7 +98,13 @@ func (d *Document) addPages(unit string, pages []string) {
 	d.add(blocks...)
 }
 
+// note tells of something that was not read, or not read well.
 func (d *Document) note(format string, arguments ...any) {
+	d.Partial = true
+	d.remark(format, arguments...)
+}
+
+func (d *Document) remark(format string, arguments ...any) {
 	if note := fmt.Sprintf(format, arguments...); !slices.Contains(d.Notes, note) {
 		d.Notes = append(d.Notes, note)
 	}

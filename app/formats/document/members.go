@@ -26,7 +26,7 @@ func (r *reading) archive(ctx context.Context, doc *Document, data []byte) error
 		return err
 	}
 	if len(files) == 0 {
-		doc.note("The archive holds no files.")
+		doc.remark("The archive holds no files.")
 	}
 	return r.addMembers(ctx, doc, files)
 }
@@ -49,8 +49,9 @@ func (r *reading) addMembers(ctx context.Context, doc *Document, files []formats
 		default:
 			blocks = append(blocks, heading(r.depth, "File: "+name), strings.TrimRight(member.Text, "\n"))
 		}
+		doc.Partial = doc.Partial || member.Partial
 		for _, note := range member.Notes {
-			doc.note("%s: %s", name, note)
+			doc.remark("%s: %s", name, note)
 		}
 	}
 	doc.add(blocks...)

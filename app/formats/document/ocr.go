@@ -80,6 +80,7 @@ func (r *reading) addScans(ctx context.Context, doc *Document, pages []string, w
 		return formats.ErrDamaged
 	}
 	doc.addPages("page", pages)
+	doc.Partial = doc.Partial || len(unsure)+len(damaged)+len(wanted[allowed:]) > 0
 	doc.notePages(read, "Read by OCR, which can mistake characters")
 	doc.notePages(unsure, "Hard to read by OCR, so check the text against the original")
 	doc.notePages(empty, "No text was found")
@@ -99,9 +100,9 @@ func (d *Document) notePages(indexes []int, what string) {
 		}
 	}
 	if len(indexes) == 1 {
-		d.note("%s: page %s.", what, runs[0])
+		d.remark("%s: page %s.", what, runs[0])
 	} else if len(indexes) > 1 {
-		d.note("%s: pages %s.", what, strings.Join(runs, ", "))
+		d.remark("%s: pages %s.", what, strings.Join(runs, ", "))
 	}
 }
 

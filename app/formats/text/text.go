@@ -101,3 +101,21 @@ func Prefix(s string, limit int) string {
 	}
 	return s[:limit]
 }
+
+// longestWord bounds how far Head goes back.
+const longestWord = 80
+
+// Head is [Prefix] without splitting a word, an address or a number in groups. What is cut for a model is cut with it,
+// since half of an identifier would be neither usable nor masked.
+func Head(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	inNumber := func(b byte) bool { return strings.IndexByte("0123456789().-/+ ", b) >= 0 || b >= utf8.RuneSelf }
+	for cut := limit; cut > 0 && cut > limit-longestWord; cut-- {
+		if last := s[cut-1]; strings.IndexByte("\n\t,;|\"", last) >= 0 || last == ' ' && (cut == 1 || !inNumber(s[cut-2]) || !inNumber(s[cut])) {
+			return s[:cut]
+		}
+	}
+	return Prefix(s, limit)
+}

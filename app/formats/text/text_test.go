@@ -63,3 +63,11 @@ func BenchmarkDecode(b *testing.B) {
 		})
 	}
 }
+
+func TestHeadSplitsNoIdentifier(t *testing.T) {
+	const line = "Ana, ana.lima@example.org or +55 (11) 98765-4321 has 4111 1111 1111 1111 and 529.982.247-25 too"
+	for limit := len("Ana,"); limit < len(line); limit++ {
+		assert.Regexp(t, `(,| or|org|4321|has|1111 1111 1111|and|-25) ?$`, Head(line, limit))
+	}
+	assert.Len(t, Head(strings.Repeat("é", 200), 101), 100)
+}

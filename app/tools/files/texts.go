@@ -112,8 +112,8 @@ func (t *Texts) Page(ctx context.Context, call tool.Call, f *file.File, ocr bool
 	if offset > uint(len(whole)) {
 		return tool.Result{}, fault.Invalid("offset", "the text has only %d bytes", len(whole))
 	}
-	start := len(text.Prefix(whole, int(offset)))
-	page := text.Prefix(whole[start:], call.Room-footerBytes)
+	start := len(text.Head(whole, int(offset)))
+	page := text.Head(whole[start:], call.Room-footerBytes)
 	if start+len(page) == len(whole) {
 		return tool.Result{Text: cmp.Or(page, "[The file has no text.]")}, nil
 	}

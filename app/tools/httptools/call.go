@@ -29,7 +29,8 @@ const maxAnswerBytes = 16 << 20
 type caller struct {
 	*feature
 	*Endpoint
-	host string
+	host  string
+	files []string
 }
 
 type answer struct {
@@ -42,11 +43,15 @@ func (c caller) run(ctx context.Context, call tool.Call, arguments json.RawMessa
 	if err != nil {
 		return tool.Result{}, err
 	}
+	body, err := c.withFiles(call, effect.Content)
+	if err != nil {
+		return tool.Result{}, fmt.Errorf("%w: %w", tool.ErrNotSent, err)
+	}
 	key := ""
 	if c.Action.Changes() {
 		key = call.Key
 	}
-	got, err := c.send(ctx, c.Method, strings.TrimPrefix(effect.Target, c.Method+" "), effect.Content, key)
+	got, err := c.send(ctx, c.Method, strings.TrimPrefix(effect.Target, c.Method+" "), body, key)
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -56,7 +61,7 @@ func (c caller) run(ctx context.Context, call tool.Call, arguments json.RawMessa
 		if len(c.Teams) > 0 || c.Level.Above(label.Internal) {
 			got.body = "" // an error carries no label, so it carries nothing that needs one
 		}
-		return tool.Result{}, errors.New(strings.TrimSpace(fmt.Sprintf("%s answered HTTP %d %s", c.host, got.status, text.Prefix(got.body, 300))))
+		return tool.Result{}, errors.New(strings.TrimSpace(fmt.Sprintf("%s answered HTTP %d %s", c.host, got.status, text.Head(got.body, 300))))
 	}
 	result := tool.Result{Text: strings.TrimSpace(fmt.Sprintf("HTTP %d\n%s", got.status, got.body)), Failed: !succeeded, Label: label.Label{Level: c.Level}}
 	if len(c.Teams) > 0 {

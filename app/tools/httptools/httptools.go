@@ -19,6 +19,7 @@ import (
 	"deskhand/app/core/config"
 	"deskhand/app/core/egress"
 	"deskhand/app/core/fault"
+	"deskhand/app/core/file"
 	"deskhand/app/core/label"
 	"deskhand/app/core/people"
 	"deskhand/app/core/portable"
@@ -51,6 +52,7 @@ type Services struct {
 	Floor    *config.Set[authority.Floor]
 	Registry *tool.Registry
 	Egress   *egress.Guard
+	Files    *file.Files
 	Vault    *vault.Vault
 	API      *api.API
 }

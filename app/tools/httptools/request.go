@@ -36,7 +36,10 @@ func (f *feature) define(e *Endpoint) (*tool.Tool, error) {
 			return nil, fault.Invalid("url", "%s is not a required parameter", match[0])
 		}
 	}
-	c := caller{feature: f, Endpoint: e, host: egress.HostOf(base)}
+	c := caller{feature: f, Endpoint: e, host: egress.HostOf(base), files: fileParameters(e.Parameters)}
+	if len(c.files) > 0 && e.Method == http.MethodGet {
+		return nil, fault.Invalid("parameters", "%s is a file, which GET cannot send", c.files[0])
+	}
 	definition := tool.Definition[json.RawMessage]{
 		Name: e.Name, Description: e.Description, Group: group, Action: e.Action, Teams: e.Teams, Source: group + ":" + e.Name, Schema: e.Parameters,
 		Describe: c.describe, Run: c.run,
@@ -65,6 +68,7 @@ func (c caller) describe(arguments json.RawMessage) (task.Effect, error) {
 	effect := task.Effect{Action: c.Action, Connection: c.host, Binding: audit.Digest(c.ID, fmt.Appendf(nil, "%q", c.Headers))}
 	if c.Method != http.MethodGet {
 		effect.Target, effect.Content = c.Method+" "+address, arguments
+		effect.Attachments, _ = c.attached(arguments)
 		return effect, failure
 	}
 	u, err := url.Parse(address)

@@ -108,7 +108,7 @@ func (l *Library) cite(t *task.Task, hits []hit, room int) (result tool.Result, 
 				break
 			}
 			const cut = "… (the rest does not fit)\n\n"
-			block = text.Prefix(block, max(room-len(cut), 0)) + cut
+			block = text.Head(block, max(room-len(cut), 0)) + cut
 		}
 		if c.Number > len(known) {
 			known = append(known, c)

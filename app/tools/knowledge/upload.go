@@ -138,7 +138,7 @@ func readText(u Upload, r *record) ([]index.Passage, error) {
 		return nil, fault.Invalid("text", "send title and text, or file_name and content_base64")
 	}
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(written), "\n")
-	r.title, r.digest = text.Prefix(strings.TrimLeft(firstLine, "# "), longestTitle/3), digestOf(r.source, []byte(written))
+	r.title, r.digest = strings.TrimSpace(text.Head(strings.TrimLeft(firstLine, "# "), longestTitle/3)), digestOf(r.source, []byte(written))
 	identity, err := json.Marshal([]any{u.Title, r.digest, r.readers})
 	r.key = "text/" + digestOf(r.source, identity)
 	return passages, err

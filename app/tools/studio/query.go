@@ -66,7 +66,7 @@ func markdown(result *table.Result) string {
 		row = slices.Clone(row)
 		for i, cell := range row {
 			if len(cell) > cellBytes && len(result.Rows) > 1 {
-				row[i] = text.Prefix(cell, cellBytes) + "…"
+				row[i] = text.Head(cell, cellBytes) + "…"
 			}
 		}
 		rows = append(rows, row)

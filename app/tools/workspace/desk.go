@@ -47,6 +47,9 @@ type state struct {
 	// Began is the last call that ran code, and Kernel the one that holds the task's variables.
 	Began  string `json:"began"`
 	Kernel string `json:"kernel"`
+	// Left is what the task wrote in the home. Whatever changed there since Unchecked may be its work too.
+	Left      []string  `json:"left"`
+	Unchecked time.Time `json:"unchecked"`
 }
 
 // Use puts the task's files in its folder and calls work. What work's programs made there comes back with the result.
@@ -84,6 +87,7 @@ func (d *Desks) Use(ctx context.Context, call tool.Call, work func(*Desk) (tool.
 	if err != nil {
 		result = tool.Result{Text: "Error: " + err.Error(), Failed: true}
 	}
+	desk.noteLeft()
 	made, err := desk.takeOut()
 	result.Files = append(made, result.Files...)
 	// The notes come first where the rest may be too long to be shown whole.
@@ -102,16 +106,26 @@ func (k *Desk) Note(format string, args ...any) {
 
 func (k *Desk) statePath() string { return filepath.Join(k.dir, "state.json") }
 
-func (k *Desk) open() (err error) {
-	if k.spec, err = k.desks.place(k.dir, k.Call.Task.Employee, k.access); err != nil {
-		return err
-	}
+func (k *Desk) load() error {
 	stored, err := os.ReadFile(k.statePath())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	if json.Unmarshal(stored, &k.state) != nil || k.state.Files == nil {
 		k.state = state{Files: map[string]known{}} // the files are then compared by their content
+	}
+	return nil
+}
+
+func (k *Desk) open() (err error) {
+	if k.spec, err = k.desks.place(k.dir, k.Call.Task.Employee, k.access); err != nil {
+		return err
+	}
+	if err := k.load(); err != nil {
+		return err
+	}
+	if k.access == homeWritable && k.state.Unchecked.IsZero() {
+		k.state.Unchecked = time.Now()
 	}
 	if err := finishMove(k.dir); err != nil {
 		return err
@@ -166,9 +180,9 @@ func (k *Desk) Printed(output string, failure error) tool.Result {
 	}
 	why := failure.Error()
 	if _, exceeded := errors.AsType[container.Exceeded](failure); exceeded {
-		why, output = "Stopped, since "+why+".", text.Prefix(output, k.Call.Room/4)
+		why, output = "Stopped, since "+why+".", text.Head(output, k.Call.Room/4)
 	}
-	k.notes = slices.Insert(k.notes, 0, strings.TrimSpace(text.Prefix(why, k.Call.Room/3)))
+	k.notes = slices.Insert(k.notes, 0, strings.TrimSpace(text.Head(why, k.Call.Room/3)))
 	if k.access == homeReadOnly && strings.Contains(output+why, "Read-only file system") {
 		k.Note("Your home is read-only in this task, since not everyone who can read the home may read the task. Write in the working folder.")
 	}

@@ -75,6 +75,7 @@ func Register(services Services) (*Desks, error) {
 	d.Tasks.Access.Directory.Workspaces.Follow(func(c config.Change[people.Workspace]) error { return d.dropHeld(c.Tx) })
 	d.Tasks.Access.Employees.Follow(d.follow)
 	d.Timers.HandleDestructive(removeTimer, d.remove)
+	d.followLevels()
 	d.registerRoutes()
 	return d, errors.Join(container.RemoveFolder(d.spares()), d.registerCommand())
 }
@@ -142,11 +143,12 @@ const (
 // accessOf keeps the home from carrying anything between people. Everyone who sees the employee's work reads it,
 // so only they may read it through a task, and only a task that all of them may read can write it.
 // A project can become confidential later, when nobody could tell what its tasks had left there.
+// What it holds is internal, so a public task does not see it and a higher one cannot write it.
 func (d *Desks) accessOf(t *task.Task, instructors []string) homeAccess {
 	checker := d.Tasks.Access
 	e := checker.Employees.ByID(t.Employee)
 	switch {
-	case slices.ContainsFunc(instructors, func(id string) bool { return !checker.May(checker.Directory.Members.ByID(id), people.See, e) }):
+	case t.Level == label.Public, slices.ContainsFunc(instructors, func(id string) bool { return !checker.May(checker.Directory.Members.ByID(id), people.See, e) }):
 		return homeAbsent
 	case t.Level.Above(label.Internal) || len(t.Sources) > 0 || t.Project != "" || t.Team != e.Team:
 		return homeReadOnly

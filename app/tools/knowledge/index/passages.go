@@ -10,6 +10,7 @@ import (
 
 	"deskhand/app/formats"
 	documents "deskhand/app/formats/document"
+	texts "deskhand/app/formats/text"
 )
 
 // Passage is a piece of a document that can be found and cited by itself.
@@ -139,7 +140,9 @@ func cut(text string, limit int) int {
 				end = max(end, limit/2+at+len(mark))
 			}
 		}
-		if end > 0 {
+		if end > 0 && marks[0] == " " {
+			return len(texts.Head(text, end)) // not inside a card's number, whose halves would go unmasked
+		} else if end > 0 {
 			return end
 		}
 	}

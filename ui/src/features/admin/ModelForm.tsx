@@ -26,6 +26,10 @@ const toolCallsName = words({
   native: ["Native", "Nativas"],
   constrained: ["By a JSON schema", "Por esquema JSON"],
 });
+const maskingName = words({
+  all: ["Every kind", "Todos os tipos"],
+  listed: ["Only the kinds chosen in Data governance", "Só os tipos escolhidos em Governança de dados"],
+});
 
 const blank: Model = {
   id: "",
@@ -39,6 +43,7 @@ const blank: Model = {
   prices: {},
   max_classification: "",
   remote: false,
+  masking: "auto",
   api_key: "",
   tool_calls: "auto",
   embedding_model: "",
@@ -152,6 +157,14 @@ export function ModelForm({ model, first, onClose }: { model?: Model; first: boo
           {...form.getInputProps("embedding_urls")}
         />
       )}
+      <Select
+        label={t("Personal data that is masked", "Dados pessoais mascarados")}
+        data={[
+          { value: "auto", label: maskingName(form.values.remote ? "all" : "listed") + t(" (default)", " (padrão)") },
+          ...maskingName.options(),
+        ]}
+        {...form.getInputProps("masking")}
+      />
       <Checkbox
         label={t("Remote", "Remoto")}
         description={t(

@@ -21,7 +21,7 @@ import { actionName, classificationName } from "../../words";
 import { useSecretReferences } from "./Secrets";
 
 type Tool = Schemas["HttptoolsEndpoint"];
-type Property = { type?: unknown; description?: string };
+type Property = { type?: unknown; description?: string; format?: string };
 type Schema = { properties?: Record<string, Property>; required?: string[] };
 
 const typeName = words({
@@ -29,7 +29,10 @@ const typeName = words({
   number: ["Number", "Número"],
   integer: ["Whole number", "Número inteiro"],
   boolean: ["Yes or no", "Sim ou não"],
+  file: ["File", "Arquivo"],
 });
+// A parameter of this format takes the name of one of the task's files.
+const fileFormat = "task-file";
 
 const blank: Tool = {
   id: "",
@@ -55,7 +58,7 @@ function toValues(tool: Tool) {
     parameters: Object.entries(properties).map(([name, property]) => ({
       name,
       required: required.includes(name),
-      property: { description: "", ...property },
+      property: { description: "", ...property, ...(property.format === fileFormat && { type: "file" }) },
     })),
     headers: Object.entries(tool.headers).map(([name, value]) => ({ name, value })),
   };
@@ -65,7 +68,12 @@ function toTool({ parameters, headers, ...rest }: ReturnType<typeof toValues>, b
   const properties = Object.fromEntries(
     parameters.map(({ name, property }) => [
       name.trim(),
-      { ...property, description: property.description || undefined },
+      {
+        ...property,
+        description: property.description || undefined,
+        format: property.format === fileFormat ? undefined : property.format,
+        ...(property.type === "file" && { type: "string", format: fileFormat }),
+      },
     ]),
   );
   return {

@@ -5,6 +5,7 @@ import { useChange } from "../../api/client";
 import { useFormats, useNames } from "../../api/session";
 import { Loaded, Rows } from "../../components/Loaded";
 import { t } from "../../i18n";
+import { FileLevel } from "../governance/Classification";
 import { fetchFile, save, size } from "./bytes";
 import { Preview, useFiles } from "./Preview";
 
@@ -31,7 +32,7 @@ export function FileLinks({ task, names }: { task: string; names?: string[] }) {
   );
 }
 
-export function Files({ task }: { task: string }) {
+export function Files({ task, editable }: { task: string; editable: boolean }) {
   const [open, setOpen] = useState<string>();
   const download = useChange(async (name: string) => save(name, await fetchFile(task, name))).mutate;
   const author = useNames();
@@ -55,6 +56,7 @@ export function Files({ task }: { task: string }) {
                   <Text c="dimmed" size="xs" ml="auto">
                     v{file.version} · {size(file.size, number)} · {author(file.author)} · {time(file.created)}
                   </Text>
+                  <FileLevel id={file.id} name={name} level={file.classification} editable={editable} />
                   <ActionIcon
                     variant="subtle"
                     color="gray"

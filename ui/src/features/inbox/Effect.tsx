@@ -1,6 +1,7 @@
 import { Box, Text } from "@mantine/core";
 import type { Schemas } from "../../api/client";
 import { Fields } from "../../components/Fields";
+import { t } from "../../i18n";
 
 type Props = { effect?: Schemas["TaskEffect"]; content?: unknown; onChange?: (content: unknown) => void };
 
@@ -9,6 +10,11 @@ export function Effect({ effect, content, onChange }: Props) {
   return (
     <Box className="quiet" p="sm" bdrs="md">
       <Fields value={(onChange ? content : (effect?.content ?? content)) ?? {}} onChange={onChange} />
+      {effect?.attachments?.map(({ name, version }, i) => (
+        <Text key={i} size="xs" mt="xs" className="verbatim">
+          {t(`Sends the file ${name}, version ${version}`, `Envia o arquivo ${name}, versão ${version}`)}
+        </Text>
+      ))}
       {effect?.target && (
         <Text c="dimmed" size="xs" ff="monospace" mt="xs" className="verbatim">
           {effect.target}

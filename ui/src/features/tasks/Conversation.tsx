@@ -10,6 +10,7 @@ import { t, words } from "../../i18n";
 import { toolName } from "../../words";
 import { Posted } from "../chats/Posting";
 import { FileLinks } from "../files/Files";
+import { classified } from "../governance/Classification";
 import { Effect } from "../inbox/Effect";
 import { Cited } from "../knowledge/Cited";
 import { outcomeName, verdictName, type Entry, type Journal } from "./journal";
@@ -111,6 +112,8 @@ export function Conversation({ task, entries }: Journal) {
             )}
           </Aside>
         );
+      case "classified":
+        return <Aside>{classified(name(entry.actor), entry)}</Aside>;
       case "posted":
         return <Posted task={task} entry={entry} />;
       case "compaction":

@@ -7,12 +7,12 @@ import { choices, useEmployees, useFormats, useMembers, useNames, useSession } f
 import { Loaded } from "../../components/Loaded";
 import { Page } from "../../components/Page";
 import { t, words } from "../../i18n";
-import { classificationName } from "../../words";
 import { AddToTasks } from "../chats/Posting";
 import { reasonText } from "../employees/Status";
 import { ExportEvidence } from "../evidence/ExportEvidence";
 import { Files } from "../files/Files";
 import { Erased, LegalHold } from "../governance/Erasure";
+import { TaskLevel } from "../governance/Classification";
 import { DecisionCard } from "../inbox/DecisionCard";
 import { InProject } from "../projects/Marks";
 import { Workspace } from "../workspace/Workspace";
@@ -105,6 +105,7 @@ function Opened({ task }: { task: View }) {
           <RequestApproval task={task} />
         ))}
       <LegalHold task={task} />
+      <TaskLevel task={task} />
       {task.readable && <ExportEvidence task={task.id} />}
       {task.requester === me.id && !task.erased && others.length > 0 && (!task.confidential || task.sources) && (
         <Select
@@ -230,7 +231,7 @@ function Content({ task }: { task: View }) {
         <Loaded query={events}>{(entries) => <Timeline task={task} entries={entries} />}</Loaded>
       </Tabs.Panel>
       <Tabs.Panel value="files">
-        <Files task={task.id} />
+        <Files task={task.id} editable={task.can_steer} />
       </Tabs.Panel>
       <Tabs.Panel value="folder">
         <Workspace

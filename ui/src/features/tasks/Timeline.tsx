@@ -3,7 +3,7 @@ import { useFormats, useNames } from "../../api/session";
 import { Code } from "../../components/Code";
 import { Rows } from "../../components/Loaded";
 import { t } from "../../i18n";
-import { codeArguments, toolName, statusName } from "../../words";
+import { classificationName, codeArguments, toolName, statusName } from "../../words";
 import { deciders, kindName, outcomeName, verdictName, type Entry, type Journal } from "./journal";
 
 export function Timeline({ task, entries }: Journal) {
@@ -25,6 +25,7 @@ export function Timeline({ task, entries }: Journal) {
     entry.kind === "intent" && entry.effect?.target,
     (entry.kind === "unsent" || entry.kind === "correction") && entry.text,
     entry.files?.join(", "),
+    classificationName(entry.classification),
     entry.model && `${entry.model} · ${spent(entry.usage)}`,
   ];
   // A result shows the code that ran, which is a person's if they edited it.

@@ -42,6 +42,7 @@ export const kindName = words({
   asked_again: ["Asked again", "Nova pergunta"],
   posted: ["Posted to Tasks", "Publicada em Tarefas"],
   taken_over: ["Taken over", "Assumida"],
+  classified: ["Classified", "Classificação"],
   intent: ["Sending", "Enviando"],
   unsent: ["Not sent", "Não enviado"],
   result: ["Result", "Resultado"],
