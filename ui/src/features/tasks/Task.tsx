@@ -68,9 +68,6 @@ function Opened({ task }: { task: View }) {
       {!(task.chat && task.status === "done") && <StatusBadge status={task.status} />}
       {task.mode === "copilot" && <Badge color="gray">{t("Pair mode", "Modo par")}</Badge>}
       {task.mode === "shadow" && <Badge color="gray">{t("Shadow mode", "Modo sombra")}</Badge>}
-      {task.classification && task.classification !== "internal" && (
-        <Badge color="gray">{classificationName(task.classification)}</Badge>
-      )}
       <InProject task={task} />
       <span>
         {reachable ? (
