@@ -28,6 +28,14 @@ func TestClassificationAndMaskingInTheBrowser(t *testing.T) {
 	}, p.text)
 	p.inspect("classification-files")
 
+	p.admin("Data governance")
+	p.press("CPF")
+	p.press("Block outbound")
+	p.press("Save these rules")
+	p.see("Masked: CPF")
+	assert.JSONEq(t, `{"mask":["cpf"],"block_outbound":true}`, s.Get("/api/governance").Get("dlp").Raw)
+	p.inspect("masking-rules")
+
 	p.admin("Models")
 	p.press("Edit")
 	p.choose("Personal data that is masked", "Every kind")

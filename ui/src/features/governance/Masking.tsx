@@ -5,19 +5,11 @@ import { api, everything, must, useChange, type Schemas } from "../../api/client
 import { useSession } from "../../api/session";
 import { Loaded, Rows } from "../../components/Loaded";
 import { Section } from "../../components/Page";
-import { t, words } from "../../i18n";
+import { t } from "../../i18n";
 import { LevelPicker } from "./Classification";
+import { kindName } from "./dataKinds";
 
 type Rules = Schemas["GovernanceDLP"];
-
-const kindName = words({
-  cpf: ["CPF", "CPF"],
-  cnpj: ["CNPJ", "CNPJ"],
-  card: ["Card numbers", "Números de cartão"],
-  email: ["E-mail addresses", "Endereços de e-mail"],
-  phone: ["Phone numbers", "Telefones"],
-  icd: ["ICD codes", "Códigos CID"],
-});
 
 export function Masking() {
   const rules = useQuery({ queryKey: ["governance"], queryFn: () => must(api.GET("/api/governance")) });
