@@ -78,7 +78,7 @@ func (s *Watchers) list(_ context.Context, m *people.Member, in *api.Paging) (*a
 	}
 	records, err := store.All(s.DB, (*record).fields,
 		selectRecords+`WHERE id < ? AND (creator = ? OR team != '' AND ? OR team IN (SELECT value FROM json_each(?))) ORDER BY id DESC LIMIT ?`,
-		in.After.ID.Below(), m.ID, s.Access.Directory.Holds(m, people.See), store.JSON{To: teams}, in.Limit+1)
+		in.After.Below(), m.ID, s.Access.Directory.Holds(m, people.See), store.JSON{To: teams}, in.Limit+1)
 	views := make([]View, len(records))
 	for i := 0; i < len(records) && err == nil; i++ {
 		views[i], err = s.view(m, &records[i])
@@ -118,7 +118,7 @@ func (s *Watchers) events(_ context.Context, m *people.Member, in *struct {
 	if _, err := s.seen(s.DB, m, in.Key.ID); err != nil {
 		return nil, err
 	}
-	events, err := store.All(s.DB, (*Event).fields, selectEvents+`WHERE watcher = ? AND id < ? ORDER BY id DESC LIMIT ?`, in.Key.ID, in.After.ID.Below(), in.Limit+1)
+	events, err := store.All(s.DB, (*Event).fields, selectEvents+`WHERE watcher = ? AND id < ? ORDER BY id DESC LIMIT ?`, in.Key.ID, in.After.Below(), in.Limit+1)
 	for i := range events {
 		e := &events[i]
 		if e.Readable = s.Access.ReadsLabel(m, e.label); !e.Readable {
