@@ -11,7 +11,8 @@ import (
 
 // change leaves what it does not name as it is, inside dlp too: to turn one protection on must not turn another off.
 type change struct {
-	config.Meta
+	ID            string       `json:"id,omitempty" readOnly:"true"`
+	Version       string       `json:"version,omitempty" readOnly:"true"`
 	DLP           dlpChange    `json:"dlp,omitzero"`
 	RetentionDays task.Periods `json:"retention_days,omitzero" doc:"All of the periods. A level that is left out, or 0, is kept for good"`
 	Hub           Demands      `json:"hub,omitzero" readOnly:"true"`

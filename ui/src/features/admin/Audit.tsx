@@ -89,7 +89,6 @@ const actName = words({
   waiting: ["erasure asked for", "pedido de apagamento"],
   erasing: ["erasure approved", "aprovação do apagamento"],
   rejected: ["rejected", "rejeição"],
-  closed: ["closed", "encerramento"],
   confirmed: ["confirmed", "confirmação"],
   legal_hold: ["Legal hold", "Guarda legal"],
   renewed: ["new recovery codes", "novos códigos de recuperação"],
