@@ -77,7 +77,7 @@ func appendFolded(to []byte, r rune) []byte {
 	case r == 0: // half of a UTF-16 unit
 		return to
 	case r > ' ' && r <= '~':
-		return append(to, byte(unicode.ToLower(r)))
+		return append(to, byte(unicode.ToLower(r))) //nolint:gosec // it is ASCII
 	case r <= ' ':
 		return appendSpace(to)
 	}

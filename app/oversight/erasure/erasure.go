@@ -84,7 +84,7 @@ func (b bell) serve(ctx context.Context, work func(context.Context) (waits bool,
 		var again <-chan time.Time
 		switch waits, err := work(ctx); {
 		case ctx.Err() != nil:
-			return nil
+			return nil //nolint:nilerr // the site is stopping
 		case err != nil:
 			slog.Error("a search or an erasure failed and will run again", "cause", err)
 			again = time.After(retryPause)
