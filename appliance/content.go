@@ -8,7 +8,7 @@ import (
 )
 
 // wireContent registers what the core and the first features store, and erasure itself. A later feature registers its own.
-func (s *Site) wireContent(c *common, services erasure.Services, texts *files.Texts) {
+func (s *Site) wireContent(c *common, services erasure.Services, texts *files.Texts) *erasure.Eraser {
 	search := files.Search{Texts: texts, DB: s.DB}
 	s.Content.Add(c.tasks.Content())
 	s.Content.Add(services.Inbox.Content())
@@ -34,5 +34,7 @@ func (s *Site) wireContent(c *common, services erasure.Services, texts *files.Te
 	}
 	services.Base, services.Content, services.Site, services.Vault = c.Base, &s.Content, c.settings, c.secrets
 	services.Timers, services.API, services.Now = s.Timers, s.API, s.now
-	s.background = append(s.background, erasure.Register(services).Run)
+	eraser := erasure.Register(services)
+	s.background = append(s.background, eraser.Run)
+	return eraser
 }

@@ -18,6 +18,7 @@ import (
 	"deskhand/app/core/egress"
 	"deskhand/app/core/employee"
 	"deskhand/app/core/file"
+	"deskhand/app/core/folder"
 	"deskhand/app/core/live"
 	"deskhand/app/core/llm"
 	"deskhand/app/core/notify"
@@ -50,6 +51,7 @@ import (
 	"deskhand/app/work/activity"
 	"deskhand/app/work/projects"
 	"deskhand/app/work/signoff"
+	"deskhand/app/work/standing"
 	"deskhand/app/work/watchers"
 	"deskhand/hooks/dashboard"
 	"deskhand/hooks/gate"
@@ -96,7 +98,7 @@ func (s *Site) wireCommon() (c *common, err error) {
 	}
 	c = &common{
 		Base: base, settings: settings, directory: directory, employees: employees, models: models, secrets: secrets,
-		checker: access.Checker{Directory: directory, Employees: employees, Projects: allProjects}, tasks: task.New(db, s.log, base.Hub, now), notices: notify.New(base),
+		checker: access.Checker{Directory: directory, Employees: employees, Projects: allProjects, Standing: &access.Standing{}}, tasks: task.New(db, s.log, base.Hub, now), notices: notify.New(base),
 	}
 	allProjects.Follow(c.tasks.FollowProject)
 	s.Egress, s.Timers, s.API = guard, timer.New(db, now), api.New(directory, Version)
@@ -204,8 +206,9 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	if err := errors.Join(files.Register(tools, texts, s.API, taskRoutes), human.Register(tools)); err != nil {
 		return err
 	}
+	allowed := folder.Policy{Home: string(s.home), Only: filepath.SplitList(os.Getenv("DESKHAND_FOLDERS"))}
 	s.Knowledge, err = knowledge.Register(knowledge.Services{
-		Base: base, Home: string(s.home), Index: s.home.index(), Folders: filepath.SplitList(os.Getenv("DESKHAND_KNOWLEDGE_FOLDERS")),
+		Base: base, Home: string(s.home), Index: s.home.index(), Folders: allowed.Only,
 		Access: checker, Site: c.settings, Tasks: tasks, Models: c.models, LLM: client, Reader: texts.Reader, Egress: s.Egress,
 		Timers: s.Timers, Registry: tools, Content: &s.Content, API: s.API, Now: now,
 	})
@@ -224,8 +227,13 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	s.Desks, err = workspace.Register(workspace.Services{
 		Dir: s.home.desks(), Sandbox: sandbox, DB: db, Tasks: taskRoutes, Site: c.settings, Timers: s.Timers, Registry: tools, API: s.API, Now: now,
 	})
-	s.wireContent(c, erasure.Services{Tasks: taskRoutes, Rules: rules}, texts)
-	return errors.Join(err, s.wireExport(c, nil),
+	eraser := s.wireContent(c, erasure.Services{Tasks: taskRoutes, Rules: rules}, texts)
+	watchFolders, standingErr := standing.Register(standing.Services{
+		Base: base, Tasks: taskRoutes, Site: c.settings, Ticker: ticker, Timers: s.Timers, Registry: tools, Allowed: allowed,
+		Content: &s.Content, Leavers: belongings, Erase: eraser.Delete, API: s.API, Now: now,
+	})
+	s.background = append(s.background, tireless(watchFolders))
+	return errors.Join(err, standingErr, s.wireExport(c, nil),
 		studio.Register(studio.Services{Base: base, Desks: s.Desks, Texts: texts, Script: ui.DashboardScript, Now: now}),
 		httptools.Register(httptools.Services{Base: base, Teams: c.directory.Teams, Floor: floor, Registry: tools, Files: taskFiles, Egress: s.Egress, Vault: c.secrets, API: s.API}),
 	)

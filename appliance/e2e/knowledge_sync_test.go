@@ -119,7 +119,7 @@ func TestKnowledgeReadsNoFolderThatIsNotForIt(t *testing.T) {
 
 func TestKnowledgeKeepsToTheServersListOfFolders(t *testing.T) {
 	allowed, other := t.TempDir(), t.TempDir()
-	t.Setenv("DESKHAND_KNOWLEDGE_FOLDERS", allowed)
+	t.Setenv("DESKHAND_FOLDERS", allowed)
 	s := Start(t)
 	kbWrite(t, allowed, ".policies/leave.txt", "Thirty days")
 	require.NoError(t, os.Symlink(other, filepath.Join(allowed, "out")))

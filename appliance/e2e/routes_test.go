@@ -50,6 +50,8 @@ type row struct {
 	at, body   any
 	// status is the answer to those who get through, where the table cannot give them what success takes.
 	status int
+	// blind marks a route that refuses before it looks for the thing, so that a private one needs no 404.
+	blind bool
 }
 
 // company is a site or a hub with one of each kind of caller, and with planted texts.
@@ -185,7 +187,7 @@ func (c *company) try(r row) {
 		}
 		for start, ids := range c.hidden {
 			for _, id := range ids {
-				if strings.HasPrefix(path, start) && name != "stranger" {
+				if strings.HasPrefix(path, start) && name != "stranger" && !r.blind {
 					private := fillPath(path, firstPart.ReplaceAllLiteralString(at, id))
 					assert.Equal(c.T, 404, c.call(name, method, private, body).Status, "%s at %s %s", name, method, private)
 				}

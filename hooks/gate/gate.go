@@ -67,7 +67,7 @@ func (g *Gate) Hold(employee string) string {
 
 // Admit refuses a task whose requester can no longer give the employee work. A suspension only makes it wait.
 func (g *Gate) Admit(t *task.Task) error {
-	if !g.Access.May(g.Access.Directory.Members.ByID(t.Requester), people.Use, g.Access.Employees.ByID(t.Employee)) && g.Hold(t.Employee) == "" {
+	if !g.Access.May(g.Access.Directory.Acting(t.Requester), people.Use, g.Access.Employees.ByID(t.Employee)) && g.Hold(t.Employee) == "" {
 		return fault.Forbidden("The member who asked for this work no longer has access to the employee.")
 	}
 	return nil
@@ -75,7 +75,8 @@ func (g *Gate) Admit(t *task.Task) error {
 
 // Usable lists the tools that a task may call now.
 func (g *Gate) Usable(j *task.Journal) []*tool.Tool {
-	return g.Tools.For(g.Access.Employees.ByID(j.Task.Employee), task.Instructors(j.Entries))
+	tools := g.Tools.For(g.Access.Employees.ByID(j.Task.Employee), j.Reach())
+	return slices.DeleteFunc(tools, func(t *tool.Tool) bool { return t.For != nil && !t.For(j.Task) })
 }
 
 // passage is one call on its way through the gate.

@@ -85,6 +85,9 @@ func (p *passage) judge(t *task.Task) (authority.Mode, ruling) {
 	card.Demand = decision.Demand{Needed: verdict.Needed(), Named: verdict.Approvers}
 	if verdict.Separation {
 		card.Barred = task.Instructors(p.journal.Entries[:p.step.Turn]) // whoever wrote later did not shape this call
+		if t.Run != nil && t.Run.Starter != "" {
+			card.Barred = append(card.Barred, t.Run.Starter)
+		}
 	}
 	if approved := p.step.Decided; approved != nil && approved.Digest == p.digest {
 		card.Votes, card.Escalated = approved.Votes, approved.Escalated

@@ -27,7 +27,7 @@ const (
 func (p *passage) call() tool.Call {
 	t := p.journal.Task
 	key := audit.Digest(t.Salt, fmt.Appendf(nil, "%d/%d/%s", p.step.Turn, p.step.Index, p.digest))
-	return tool.Call{Task: t, Instructors: task.Instructors(p.journal.Entries), Key: key[:32], Room: p.room, Attachments: p.effect.Attachments}
+	return tool.Call{Task: t, Instructors: p.journal.Reach(), Key: key[:32], Room: p.room, Attachments: p.effect.Attachments}
 }
 
 func (p *passage) run(ctx context.Context, mode authority.Mode) error {

@@ -45,6 +45,12 @@ func (s Setting) Crowded(messages []llm.Message) bool {
 	return s.size(messages) > s.Window*bytesPerToken*4/5
 }
 
+// MostTokens is more than any tokeniser and template make of the messages.
+func (s Setting) MostTokens(messages []llm.Message) int {
+	const template = 1024
+	return min(s.size(messages)+template, s.Window)
+}
+
 // Hopeless reports whether no tokeniser could fit the messages in the window.
 func (s Setting) Hopeless(messages []llm.Message) bool {
 	return s.size(messages) > s.Window*mostBytesPerToken

@@ -66,6 +66,9 @@ func system(s Setting, t *task.Task) string {
 	if t.Mode == task.Pair {
 		text += "\n\nThis is pair mode: explain, review and draft, but change nothing. The person does the work."
 	}
+	if t.Brief.Section != "" {
+		text += "\n\n" + t.Brief.Section
+	}
 	return text
 }
 

@@ -26,6 +26,9 @@ func remaining(j *task.Journal, pending *task.Step) (time.Duration, error) {
 	case left <= 0:
 		return 0, outOfTime(j.Task)
 	case !used.Cost.IsZero() && used.Cost.GreaterThanOrEqual(decimal.RequireFromString(limits.Cost)):
+		if j.Task.Run != nil { // not all who read a run may see its costs
+			return 0, limitReached("%s", "model costs")
+		}
 		return 0, limitReached("%s in model costs", limits.Cost)
 	}
 	return left, nil

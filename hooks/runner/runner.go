@@ -243,7 +243,11 @@ func (r *Runner) fail(j *task.Journal, cause error) error {
 		if !e.Status.Runnable() {
 			return nil
 		}
-		e.End(task.Failed, "", cause.Error())
-		return r.Notices.Send(e, notify.Failed, e.Requester)
+		return r.endFailed(e, cause.Error())
 	})
+}
+
+func (r *Runner) endFailed(e *task.Edit, why string) error {
+	e.End(task.Failed, "", why)
+	return r.Notices.Send(e, notify.Failed, e.Requester)
 }

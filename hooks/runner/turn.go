@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/shopspring/decimal"
+
 	"deskhand/app/core/audit"
 	"deskhand/app/core/connection"
 	"deskhand/app/core/decision"
@@ -43,7 +45,11 @@ func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *con
 	}
 	setting := prompt.Setting{Employee: r.Employees.ByID(j.Task.Employee), Locale: r.Site.Only().Locale, Window: facts.Window}
 	for _, t := range tools {
-		if !facts.Constrained || isCalledFor(t, setting.Employee, j) {
+		switch {
+		case facts.Constrained && !isCalledFor(t, setting.Employee, j):
+		case j.Task.Brief.Approval == task.AskUnlessWaived:
+			setting.Tools = append(setting.Tools, t.Markable())
+		default:
 			setting.Tools = append(setting.Tools, t.Spec)
 		}
 	}
@@ -54,6 +60,11 @@ func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *con
 		}
 	}
 
+	paid, err := j.Reserve(ctx, func() decimal.Decimal { return model.Prices.Cost(setting.MostTokens(messages), facts.Window) })
+	if err != nil {
+		return err
+	}
+	defer paid.Release()
 	limited, cancel := context.WithTimeoutCause(ctx, allowance, outOfTime(j.Task))
 	defer cancel()
 	defer r.Hub.SetDraft(j.Task.ID, "")
@@ -67,6 +78,9 @@ func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *con
 	}
 	switch {
 	case err == nil:
+		if err := paid.Charge(model.Prices.Cost(reply.InputTokens, reply.OutputTokens)); err != nil {
+			return err
+		}
 		return r.record(p, j, model, tools, reply, r.Now().Sub(started))
 	case limited.Err() != nil:
 		return context.Cause(limited)
@@ -102,6 +116,11 @@ func (r *Runner) record(p *place, j *task.Journal, model *connection.Model, tool
 	}
 	newRound := steps > 0 && steps%stepsPerRound == 0
 	p.roundOver = p.roundOver || (steps+1)%stepsPerRound == 0
+	var found task.Finding
+	if correction == "" && len(turn.Calls) == 0 {
+		found = j.Finding()
+		correction = found.SendBack
+	}
 	return j.Commit(func(e *task.Edit) error {
 		if err := model.Meter(e.Tx, e.Updated.In(r.Site.Only().Location()), reply.InputTokens, reply.OutputTokens); err != nil {
 			return err
@@ -114,6 +133,8 @@ func (r *Runner) record(p *place, j *task.Journal, model *connection.Model, tool
 		case correction != "":
 			e.Append(task.Entry{Kind: task.Correction, Text: correction})
 		case len(turn.Calls) > 0 || unanswered:
+		case found.Fail != "":
+			return r.endFailed(e, found.Fail)
 		case e.Review:
 			return r.Inbox.Ask(e, review, decision.Card{Text: turn.Text, Digest: audit.Digest(e.Salt, []byte(turn.Text))})
 		default:

@@ -57,6 +57,7 @@ export const groupName = words({
   shell: ["Running programs", "Executar programas"],
   data: ["Data analysis and deliverables", "Análise de dados e entregas"],
   knowledge: ["The knowledge base", "Base de conhecimento"],
+  folders: ["Server folders", "Pastas do servidor"],
   http: ["Company systems", "Sistemas da empresa"],
 });
 

@@ -26,6 +26,8 @@ type Scope struct {
 	// Confidential and Withheld follow from the project, in the transaction that changes it.
 	Confidential bool `json:"confidential,omitzero" doc:"Its project is confidential"`
 	Withheld     bool `json:"withheld,omitzero" doc:"Its requester is unconfirmed in that project, and cannot read it"`
+
+	Run *Run `json:"run,omitzero" doc:"Set when a standing task started it"`
 }
 
 func teamIn(workspace, team string) string { return "team/" + workspace + "/" + team }
@@ -33,7 +35,7 @@ func adminOf(workspace string) string      { return "workspace/" + workspace }
 
 // Audience lists the principals who see that the task exists.
 func (s *Scope) Audience() []string {
-	audience := []string{}
+	audience := append([]string{}, s.Run.audience()...)
 	if !s.Withheld {
 		audience = append(audience, people.Principal(s.Requester))
 	}
@@ -60,6 +62,7 @@ type Checker struct {
 	Directory *people.Directory
 	Employees *employee.Roster
 	Projects  *project.Projects
+	Standing  *Standing
 }
 
 // Principals lists everything that a member counts as. An inactive member counts as nothing.
@@ -67,7 +70,7 @@ func (c Checker) Principals(m *people.Member) []string {
 	if !m.Present() {
 		return nil
 	}
-	return append(c.ownPrincipals(m), c.Projects.PrincipalsOf(m)...)
+	return slices.Concat(c.ownPrincipals(m), c.Projects.PrincipalsOf(m), c.namedPrincipals(m))
 }
 
 // ownPrincipals are those that no project gives.
@@ -105,7 +108,8 @@ func (c Checker) Sees(m *people.Member, s *Scope) bool {
 
 // HasPart is Sees without emergency access.
 func (c Checker) HasPart(m *people.Member, s *Scope) bool {
-	return m.Present() && (c.Projects.ByID(s.Project).Has(m.ID) || Meet(c.ownPrincipals(m), s.Audience()))
+	return m.Present() && (c.Projects.ByID(s.Project).Has(m.ID) || Meet(c.ownPrincipals(m), s.Audience()) ||
+		s.Run != nil && c.Standing.Names(s.Run.Standing, m))
 }
 
 // Involves reports whether a member reads a task in their own right. Emergency access only reads:
@@ -137,7 +141,7 @@ func (c Checker) Readers(s *Scope) (ids []string) {
 
 // ReadsSource reports whether a member may read what is kept for some teams. Admins set up such sources, so they may.
 func (c Checker) ReadsSource(m *people.Member, teams []string) bool {
-	inTeam := func(id string) bool { return c.Directory.Teams.ByID(id).Has(m.ID) }
+	inTeam := func(id string) bool { return c.Directory.InTeam(m, id) }
 	return m.Present() && (len(teams) == 0 || m.Administers() || slices.ContainsFunc(teams, inTeam))
 }
 

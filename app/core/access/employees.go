@@ -13,10 +13,13 @@ func (c Checker) May(m *people.Member, right people.Right, e *employee.Employee)
 		return false
 	}
 	w, team := c.Directory.Workspaces.ByID(e.Workspace), c.Directory.Teams.ByID(e.Team)
+	ordinary := right == people.See || right == people.Use
+	if m.ID == people.AccountOf(e.ID) {
+		return ordinary
+	}
 	if e.Access == employee.Private {
 		return e.Manager == m.ID && (right == people.Delete || c.Directory.Belongs(m, w))
 	}
-	ordinary := right == people.See || right == people.Use
 	return c.Directory.HoldsIn(m, w, right) || w.Grants(e.Team) && team.Has(m.ID) && (ordinary || e.Manager == m.ID || team.MaintainedBy(m.ID))
 }
 

@@ -12,9 +12,9 @@ func (c Checker) Among(m *people.Member, r *label.Readers) bool {
 	if !m.Present() {
 		return false
 	}
-	inTeam := func(id string) bool { return c.Directory.Teams.ByID(id).Has(m.ID) }
+	inTeam := func(id string) bool { return c.Directory.InTeam(m, id) }
 	return r.Everyone || slices.Contains(r.Members, m.ID) || slices.ContainsFunc(r.Teams, inTeam) ||
-		len(r.Groups) > 0 && Meet(c.Directory.Groups(m.ID), r.Groups)
+		len(r.Groups) > 0 && Meet(c.Directory.GroupsOf(m), r.Groups)
 }
 
 // ReadsLabel reports whether a member may read every restricted source in a label.

@@ -15,8 +15,8 @@ var refusals = map[string]string{
 	employee.OwnerRevoked: "%s is suspended: you have no access to its workspace. A workspace admin can give it.",
 }
 
-// takesWork refuses new work for an employee that is paused or suspended. Under stop-all, work is taken and waits.
-func (s Tasks) takesWork(id string) error {
+// TakesWork refuses new work for an employee that is paused or suspended. Under stop-all, work is taken and waits.
+func (s Tasks) TakesWork(id string) error {
 	e := s.Access.Employees.ByID(id)
 	if refusal, held := refusals[task.Hold(&site.Site{}, s.Access.Employees, e)]; held {
 		return fault.Conflict(refusal, e.Name)
@@ -29,10 +29,10 @@ func (s Tasks) takesWork(id string) error {
 func (s Tasks) Adopt(e *task.Edit, m *people.Member) error {
 	worker := s.Access.Employees.ByID(e.Employee)
 	switch {
-	case s.Access.May(s.Access.Directory.Members.ByID(e.Requester), people.Use, worker):
+	case s.Access.May(s.Access.Directory.Acting(e.Requester), people.Use, worker):
 		return nil
 	case s.Access.Employees.Suspension(worker) != "":
-		return s.takesWork(e.Employee)
+		return s.TakesWork(e.Employee)
 	case e.Team == "" || !s.Access.May(m, people.Use, worker):
 		return fault.Conflict("Whoever asked for this no longer has access to the employee, so it cannot go on.")
 	case !e.Status.Ended() || e.Decision != 0 && e.Reason != task.Expired:

@@ -96,7 +96,7 @@ func (s Decisions) list(_ context.Context, m *people.Member, in *struct {
 	Mine   bool   `query:"mine" doc:"Only those that wait for the caller"`
 	OfEmployee
 }) (*Body[DecisionPage], error) {
-	employee, err := in.id(s.Access, m)
+	employee, err := in.ID(s.Access, m)
 	if err != nil {
 		return nil, err
 	}

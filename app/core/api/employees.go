@@ -145,7 +145,8 @@ type OfEmployee struct {
 	Employee string `query:"employee" doc:"A slug"`
 }
 
-func (q OfEmployee) id(checker access.Checker, m *people.Member) (string, error) {
+// ID is the employee's, or empty for any.
+func (q OfEmployee) ID(checker access.Checker, m *people.Member) (string, error) {
 	if q.Employee == "" {
 		return "", nil
 	}

@@ -158,6 +158,12 @@ func (Patch[T]) Schema(registry huma.Registry) *huma.Schema {
 	return partial
 }
 
+// Only reports whether the patch holds this one field and no other.
+func (p Patch[T]) Only(field string) bool {
+	var fields map[string]jsontext.Value
+	return json.Unmarshal(p.raw, &fields) == nil && len(fields) == 1 && fields[field] != nil
+}
+
 // Apply merges the patch into a value.
 func (p Patch[T]) Apply(value *T) error { return config.Merge(value, p.raw) }
 

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/shopspring/decimal"
+
 	"deskhand/app/core/access"
 	"deskhand/app/core/decision"
 	"deskhand/app/core/fault"
@@ -90,11 +92,17 @@ func viewTask(checker access.Checker, m *people.Member, t *task.Task) TaskView {
 		view.Task = task.Task{ID: t.ID, Status: t.Status, Updated: t.Updated}
 		view.Employee, view.Requester, view.Created = t.Employee, t.Requester, t.Created
 	}
+	if t.Run != nil && !checker.SeesCosts(m, t.Employee) {
+		view.Usage.Cost, view.Limits.Cost = decimal.Decimal{}, ""
+	}
 	if p := checker.Projects.ByID(view.Project); checker.Projects.Shows(m, p) {
 		view.ProjectSlug, view.ProjectName = p.Slug, p.Name
 	}
 	return view
 }
+
+// View is a task as a member who sees it does.
+func (s Tasks) View(m *people.Member, t *task.Task) TaskView { return viewTask(s.Access, m, t) }
 
 func (s Tasks) answer(m *people.Member, t *task.Task, err error) (*Body[TaskView], error) {
 	if err != nil {
@@ -175,7 +183,7 @@ func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
 		Terms: in.Body.Terms, Title: cmp.Or(title, task.TitleOf(request)),
 	}
 	t, err := s.Tasks.Create(state, in.Body.DedupeKey, func(edit *task.Edit) error {
-		if err := s.takesWork(e.ID); err != nil { // only now, so that a repeated dedupe key still finds its task
+		if err := s.TakesWork(e.ID); err != nil { // only now, so that a repeated dedupe key still finds its task
 			return err
 		}
 		names, err := staged.Attach(edit, m.ID)
@@ -212,7 +220,7 @@ func (s Tasks) list(_ context.Context, m *people.Member, in *struct {
 }
 
 func (s Tasks) page(m *people.Member, q *TaskQuery, fetch func(task.Filter) ([]task.Task, error)) (*Body[Page[TaskView]], error) {
-	id, err := q.id(s.Access, m)
+	id, err := q.ID(s.Access, m)
 	if err != nil {
 		return nil, err
 	}
@@ -227,7 +235,20 @@ func (s Tasks) events(_ context.Context, m *people.Member, in *struct {
 	After int `query:"after" minimum:"0"`
 }) (*Body[Page[task.Entry]], error) {
 	entries, err := Reading(s, m, in.Key.ID, func() ([]task.Entry, error) { return s.Tasks.Entries(in.Key.ID, in.After, in.Limit+1) })
+	if err == nil {
+		err = s.hideCosts(m, in.Key.ID, entries)
+	}
 	return Answer(PageOf(entries, in.Limit, func(e task.Entry) string { return strconv.Itoa(e.Seq) }), err)
+}
+
+func (s Tasks) hideCosts(m *people.Member, id store.ID, entries []task.Entry) error {
+	t, err := s.Tasks.Get(id)
+	if err == nil && t.Run != nil && !s.Access.SeesCosts(m, t.Employee) {
+		for i := range entries {
+			entries[i].Usage.Cost = decimal.Decimal{}
+		}
+	}
+	return err
 }
 
 func (s Tasks) say(_ context.Context, m *people.Member, in *struct {
@@ -257,7 +278,7 @@ func (s Tasks) say(_ context.Context, m *people.Member, in *struct {
 		ended := e.Status.Ended()
 		err = s.Inbox.Say(e, decision.Reply{Member: m.ID, Text: text, Files: names, Seen: in.Body.Seen})
 		if err == nil && ended && !e.Status.Ended() {
-			return s.takesWork(e.Employee)
+			return s.TakesWork(e.Employee)
 		}
 		return err
 	})
@@ -269,7 +290,7 @@ func (s Tasks) share(_ context.Context, m *people.Member, in *struct {
 }) (*Body[TaskView], error) {
 	return s.Steer(m, in.Key.ID, func(e *task.Edit) error {
 		other := s.Access.Directory.Find(in.Body.Member)
-		if e.Requester != m.ID {
+		if e.Answerable() != m.ID {
 			return fault.Forbidden("Only the member who asked for a task can share it.")
 		}
 		if !other.Present() {

@@ -12,6 +12,8 @@ import (
 	"deskhand/app/core/timer"
 )
 
+const remindTimer = "decision.remind"
+
 type deadline struct {
 	timer string
 	hours int
@@ -23,7 +25,7 @@ func hours(n int) time.Duration { return time.Duration(n) * time.Hour }
 func (in *Inbox) deadlines() []deadline {
 	settings := in.Site.Only()
 	return []deadline{
-		{"decision.remind", settings.RemindHours, func(e *task.Edit, d *Decision) error { return in.tell(e, d, notify.Reminder) }},
+		{remindTimer, settings.RemindHours, func(e *task.Edit, d *Decision) error { return in.tell(e, d, notify.Reminder) }},
 		{"decision.escalate", settings.EscalateHours, in.escalate},
 		{"decision.expire", settings.ExpireHours, in.expire},
 	}

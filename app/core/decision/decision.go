@@ -153,6 +153,9 @@ func (in *Inbox) Ask(e *task.Edit, kind string, card Card) (err error) {
 		e.Set(task.WaitingHuman, kind, "")
 	}
 	for _, deadline := range in.deadlines() {
+		if deadline.timer == remindTimer && e.Brief.RemindHours > 0 {
+			deadline.hours = e.Brief.RemindHours
+		}
 		if err := in.Timers.Set(e.Tx, deadline.timer, d.ID.String(), d.Created.Add(hours(deadline.hours))); err != nil {
 			return err
 		}
@@ -168,7 +171,7 @@ func (in *Inbox) tell(e *task.Edit, d *Decision, kind notify.Kind, except ...str
 			return err
 		}
 	}
-	d.Told = panel.Voters()
+	d.Told, except = panel.Voters(), slices.Concat(except, in.quiet(e.Task, d))
 	if err := save(e, d); err != nil {
 		return err
 	}

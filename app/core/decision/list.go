@@ -76,7 +76,7 @@ func (in *Inbox) List(m *people.Member, f Filter) (page []Listed, err error) {
 
 func (in *Inbox) waitsFor(member string, t *task.Task, d *Decision) bool {
 	panel := in.Panel(t, d)
-	return d.Status == Open && (panel.CanVote(member) || panel.Short && member == t.Requester)
+	return d.Status == Open && (panel.CanVote(member) || panel.Short && member == t.Answerable())
 }
 
 // Group is open approvals of the same tool by the same employee, which can be reviewed together.

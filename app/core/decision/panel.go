@@ -25,7 +25,8 @@ type Panel struct {
 	needed   int
 }
 
-// Panel works out who can decide. The approver is the rule's, else the requester. Where that leaves too few,
+// Panel works out who can decide. The approver is the rule's, else the requester or, for a run, whoever started it,
+// is named on its standing task or looks after the employee. Where that leaves too few,
 // or after escalation, the manager and the team's maintainers join, and then the site's approvers.
 func (in *Inbox) Panel(t *task.Task, d *Decision) Panel {
 	p := Panel{seats: map[string][]string{}, needed: d.Needed}
@@ -82,18 +83,16 @@ func (in *Inbox) tiers(t *task.Task, d *Decision) []func() []string {
 	}
 	return []func() []string{
 		func() []string {
-			if len(d.Named) > 0 {
+			switch {
+			case len(d.Named) > 0:
 				return d.Named
+			case t.Run != nil:
+				told, others := in.Access.Standing.Named(t.Run.Standing)
+				return slices.Concat(told, others, []string{t.Run.Starter}, in.managers(t))
 			}
 			return []string{t.Requester}
 		},
-		func() []string {
-			e := in.Access.Employees.ByID(t.Employee)
-			if team := in.Access.Directory.Teams.ByID(e.Team); team != nil {
-				return append([]string{e.Manager}, team.Maintainers...)
-			}
-			return []string{e.Manager}
-		},
+		func() []string { return in.managers(t) },
 		func() []string {
 			if listed := in.Site.Only().Approvers; len(listed) > 0 {
 				return listed
@@ -101,6 +100,24 @@ func (in *Inbox) tiers(t *task.Task, d *Decision) []func() []string {
 			return in.Access.Directory.Admins()
 		},
 	}
+}
+
+func (in *Inbox) managers(t *task.Task) []string {
+	e := in.Access.Employees.ByID(t.Employee)
+	if team := in.Access.Directory.Teams.ByID(e.Team); team != nil {
+		return append([]string{e.Manager}, team.Maintainers...)
+	}
+	return []string{e.Manager}
+}
+
+// quiet lists those who may answer a run's wait only for being named for another event, and so are not told of it.
+func (in *Inbox) quiet(t *task.Task, d *Decision) []string {
+	if t.Run == nil || d.Escalated {
+		return nil
+	}
+	_, others := in.Access.Standing.Named(t.Run.Standing)
+	asked := slices.Concat(d.Named, in.managers(t), []string{t.Run.Starter})
+	return slices.DeleteFunc(others, func(id string) bool { return slices.Contains(asked, id) })
 }
 
 // open lists the seats that a member could still fill, a named approver's first.
@@ -143,7 +160,7 @@ func (p *Panel) Voters() []string {
 
 // onlyFor is the requester when the first tier settles the decision, and empty otherwise.
 func onlyFor(t *task.Task, d *Decision) string {
-	if d.Needed > 1 || len(d.Barred) > 0 || len(d.Named) > 0 || d.Escalated {
+	if t.Run != nil || d.Needed > 1 || len(d.Barred) > 0 || len(d.Named) > 0 || d.Escalated {
 		return ""
 	}
 	return t.Requester

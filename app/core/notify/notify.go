@@ -27,6 +27,7 @@ const (
 	Done      Kind = "done"
 	Failed    Kind = "failed"
 	Shared    Kind = "shared"
+	Started   Kind = "started"
 	// NeedsInput goes to those who watch an employee, where Asked goes to those who can decide.
 	NeedsInput Kind = "needs_input"
 	SignedOff  Kind = "signed_off"
@@ -57,7 +58,7 @@ var Warnings = []Kind{PasswordReset, FactorCleared, AddressChanged, DeputyChange
 // Notice tells one member of something that happened in a task, or to their account.
 type Notice struct {
 	ID      store.ID  `json:"id"`
-	Kind    Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,done,failed,shared,needs_input,watcher_fired,signed_off,declined,over_budget,project_joined,break_glass,unconfirmed,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left,policy_waits"`
+	Kind    Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,started,done,failed,shared,needs_input,watcher_fired,signed_off,declined,over_budget,project_joined,break_glass,unconfirmed,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left,policy_waits"`
 	Task    store.ID  `json:"task,omitzero"`
 	Project string    `json:"project_id,omitempty"`
 	At      time.Time `json:"at"`
@@ -81,6 +82,12 @@ func (n Notices) Follow(fn Follower) { *n.followers = append(*n.followers, fn) }
 
 // Send tells each member once, as part of the change that it is about.
 func (n Notices) Send(e *task.Edit, kind Kind, members ...string) error {
+	if i := slices.Index(members, e.Requester); i >= 0 && e.Run != nil {
+		// What is meant for a service account goes to the standing task's owner. Who hears how a run ended is that task's to say.
+		if members = slices.Delete(slices.Clone(members), i, i+1); kind != Done && kind != Failed {
+			members = append(members, e.Run.Owner)
+		}
+	}
 	return n.Tell(e.Tx, Notice{Kind: kind, Task: e.ID, At: e.Updated}, members...)
 }
 

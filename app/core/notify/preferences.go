@@ -31,7 +31,7 @@ type Preferences struct {
 	Decisions  Delivery `json:"decisions" doc:"asked, reminder, escalated and too_few_approvers"`
 	Watched    Delivery `json:"watched" doc:"needs_input and watcher_fired"`
 	Problems   Delivery `json:"problems" doc:"failed, declined, expired and over_budget"`
-	Results    Delivery `json:"results" doc:"done and signed_off"`
+	Results    Delivery `json:"results" doc:"started, done and signed_off"`
 	Actions    Delivery `json:"actions" doc:"acted"`
 	Sharing    Delivery `json:"sharing" doc:"shared, project_joined, handed_over, member_left and policy_waits"`
 	DigestHour int      `json:"digest_hour" minimum:"0" maximum:"23" doc:"In the site's time zone"`
@@ -49,7 +49,7 @@ func (p *Preferences) ByKind() map[Kind]Delivery {
 		Asked: p.Decisions, Reminder: p.Decisions, Escalated: p.Decisions, TooFew: p.Decisions,
 		NeedsInput: p.Watched, WatcherFired: p.Watched,
 		Failed: p.Problems, Declined: p.Problems, Expired: p.Problems, OverBudget: p.Problems,
-		Done: p.Results, SignedOff: p.Results,
+		Started: p.Results, Done: p.Results, SignedOff: p.Results,
 		Acted:  p.Actions,
 		Shared: p.Sharing, Joined: p.Sharing, HandedOver: p.Sharing, MemberLeft: p.Sharing, PolicyWaits: p.Sharing,
 	}

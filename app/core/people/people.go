@@ -42,6 +42,9 @@ type Member struct {
 	Language  string   `json:"language" enum:",en,pt-BR" doc:"Empty means the site's"`
 	Deputy    string   `json:"deputy" doc:"Id of the member who may decide in this one's place while they are away"`
 	AwayUntil string   `json:"away_until" doc:"The last day away, as YYYY-MM-DD in the site's time zone"`
+
+	// grant is set only on a service account.
+	grant *Grant
 }
 
 // Is reports whether the member is active and has one of the roles. A nil member has none.
@@ -72,6 +75,8 @@ type Directory struct {
 	Workspaces *config.Set[Workspace]
 	// Groups names the groups that the company's directory has a member in. It is set while wiring.
 	Groups func(member string) []string
+	// GrantOf gives what an employee's service account holds. It is set while wiring.
+	GrantOf func(employee string) *Grant
 
 	bars []func(*Member) error
 }

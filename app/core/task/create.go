@@ -19,15 +19,8 @@ var maxCost = decimal.NewFromInt(25)
 // Create queues a task once begin has given it its files and its first message. When the requester already gave
 // the employee a task with the same dedupe key, that one is returned and begin does not run.
 func (s *Tasks) Create(state State, dedupeKey string, begin func(*Edit) error) (t *Task, err error) {
-	if err := state.complete(); err != nil {
-		return nil, err
-	}
 	if err := s.db.Reserve.Room(0); err != nil {
 		return nil, err
-	}
-	state.Created = s.now().UTC()
-	if state.Chat {
-		state.Team = ""
 	}
 	err = s.db.Write(func(tx *store.Tx) error {
 		if dedupeKey != "" {
@@ -37,31 +30,58 @@ func (s *Tasks) Create(state State, dedupeKey string, begin func(*Edit) error) (
 				return err
 			}
 		}
-		if err := state.enter(tx); err != nil {
-			return err
-		}
-		t = &Task{State: state, Salt: rand.Text()}
-		t.ID, err = tx.Insert(`INSERT INTO tasks (employee, requester, team, chat, dedupe_key, salt, project) VALUES (?, ?, ?, iif(?, 'private', ''), nullif(?, ''), ?, ?)`,
-			t.Employee, t.Requester, t.Team, t.Chat, dedupeKey, t.Salt, t.Project)
-		if err != nil {
-			return err
-		}
-		return (&Edit{Tx: tx, Task: t, tasks: s}).run(func(e *Edit) error {
-			e.Set(Queued, "", "")
-			if err := e.saveAudience(); err != nil {
-				return err
-			}
-			return begin(e)
-		})
+		t, err = s.create(tx, state, dedupeKey, begin)
+		return err
 	})
 	return t, err
+}
+
+// CreateIn is Create as part of another change.
+func (s *Tasks) CreateIn(tx *store.Tx, state State, begin func(*Edit) error) (*Task, error) {
+	return s.create(tx, state, "", begin)
+}
+
+func (s *Tasks) create(tx *store.Tx, state State, dedupeKey string, begin func(*Edit) error) (t *Task, err error) {
+	if err := state.complete(); err != nil {
+		return nil, err
+	}
+	state.Created = s.now().UTC()
+	if state.Chat {
+		state.Team = ""
+	}
+	if err := state.enter(tx); err != nil {
+		return nil, err
+	}
+	t = &Task{State: state, Salt: rand.Text()}
+	t.ID, err = tx.Insert(`INSERT INTO tasks (employee, requester, team, chat, dedupe_key, salt, project) VALUES (?, ?, ?, iif(?, 'private', ''), nullif(?, ''), ?, ?)`,
+		t.Employee, t.Requester, t.Team, t.Chat, dedupeKey, t.Salt, t.Project)
+	if err != nil {
+		return nil, err
+	}
+	return t, (&Edit{Tx: tx, Task: t, tasks: s}).run(func(e *Edit) error {
+		e.Set(Queued, "", "")
+		if err := e.saveAudience(); err != nil {
+			return err
+		}
+		return begin(e)
+	})
 }
 
 func (s *State) complete() error {
 	s.Level = cmp.Or(s.Level, label.Internal)
 	s.Priority = cmp.Or(s.Priority, "normal")
-	s.Limits = Limits{Actions: cmp.Or(s.Limits.Actions, 100), Minutes: cmp.Or(s.Limits.Minutes, 60), Cost: cmp.Or(s.Limits.Cost, "2")}
-	if cost, err := decimal.NewFromString(s.Limits.Cost); err != nil || cost.GreaterThan(maxCost) {
+	s.Limits = s.Limits.Complete()
+	return s.Limits.Check()
+}
+
+// Complete gives the limits that were left out their defaults.
+func (l Limits) Complete() Limits {
+	return Limits{Actions: cmp.Or(l.Actions, 100), Minutes: cmp.Or(l.Minutes, 60), Cost: cmp.Or(l.Cost, "2")}
+}
+
+// Check refuses a cost that is too high.
+func (l Limits) Check() error {
+	if cost, err := decimal.NewFromString(l.Cost); err != nil || cost.GreaterThan(maxCost) {
 		return fault.Invalid("limits.cost", "expected a decimal up to %s", maxCost)
 	}
 	return nil

@@ -110,6 +110,8 @@ type Entry struct {
 	Readers []string    `json:"readers,omitempty" doc:"Ids of the members who could read a chat once it was posted"`
 	Level   label.Level `json:"classification,omitempty" enum:"public,internal,confidential,restricted" doc:"The level that was set, or that the entry raised the task to"`
 
+	For []string `json:"for,omitempty" doc:"On a service account's message: ids of the members whose words are in it"`
+
 	Calls       []llm.Call `json:"calls,omitempty"`
 	Model       string     `json:"model,omitempty" doc:"Empty for a turn that no model made"`
 	ModelDigest string     `json:"model_digest,omitempty" doc:"Names the model's exact weights and template, where its server tells"`

@@ -12,12 +12,13 @@ import (
 const (
 	ByRetention = "retention"
 	ByRequest   = "subject_request"
+	ByDeletion  = "deleted"
 )
 
 // Erasure is all that an erased task says of what became of it.
 type Erasure struct {
 	At  time.Time `json:"at"`
-	Why string    `json:"why" enum:"retention,subject_request"`
+	Why string    `json:"why" enum:"retention,subject_request,deleted"`
 }
 
 // ErrErased refuses to add anything to an erased task.

@@ -127,8 +127,29 @@ func (entry *Entry) Instructs() bool {
 // Instructors lists everyone who has told the employee what to do in these entries.
 func Instructors(entries []Entry) (members []string) {
 	for i := range entries {
-		if entry := &entries[i]; entry.Instructs() && !slices.Contains(members, entry.Actor) {
-			members = append(members, entry.Actor)
+		if entry := &entries[i]; entry.Instructs() {
+			members = including(including(members, entry.Actor), entry.For...)
+		}
+	}
+	return members
+}
+
+// Reach lists those whose common access the task works with. In a run that is also whoever edited a call,
+// who would otherwise act with the service account's.
+func (j *Journal) Reach() []string {
+	members := Instructors(j.Entries)
+	for i := 0; j.Task.Run != nil && i < len(j.Entries); i++ {
+		if j.Entries[i].Choice == EditCall {
+			members = including(members, j.Entries[i].Actor)
+		}
+	}
+	return members
+}
+
+func including(members []string, more ...string) []string {
+	for _, id := range more {
+		if !slices.Contains(members, id) {
+			members = append(members, id)
 		}
 	}
 	return members

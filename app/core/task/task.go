@@ -109,6 +109,7 @@ func (u *Usage) Add(more Usage) {
 type State struct {
 	access.Scope
 	Terms
+	Brief    Brief     `json:"brief,omitzero"`
 	FromChat bool      `json:"from_chat,omitzero" doc:"It began as a chat"`
 	Title    string    `json:"title"`
 	Result   string    `json:"result"`
@@ -148,6 +149,9 @@ func fields(t *Task) []any {
 
 // Tasks stores tasks.
 type Tasks struct {
+	finishChecks []func(*Journal) Finding
+	purse        Purse
+
 	db        *store.Store
 	log       *audit.Log
 	hub       *live.Hub

@@ -37,8 +37,10 @@ func (r *Registry) AddSource(group string, source func() []*Tool) {
 	r.sources, r.groups = append(r.sources, source), append(r.groups, group)
 }
 
-// Groups names the groups that can be switched off.
-func (r *Registry) Groups() []string { return slices.Compact(slices.Clone(r.groups)) }
+// Groups names the groups that can be switched off. A tool that is in none cannot be.
+func (r *Registry) Groups() []string {
+	return slices.DeleteFunc(slices.Compact(slices.Clone(r.groups)), func(group string) bool { return group == "" })
+}
 
 // IsFixed reports whether a built-in tool has this name.
 func (r *Registry) IsFixed(name string) bool { return Named(r.fixed, name) != nil }
@@ -61,7 +63,7 @@ func (r *Registry) Sources() []*Tool {
 func (r *Registry) For(e *employee.Employee, instructors []string) []*Tool {
 	return slices.DeleteFunc(r.All(), func(t *Tool) bool {
 		barred := func(member string) bool {
-			return !r.access.ReadsSource(r.access.Directory.Members.ByID(member), t.Teams)
+			return !r.access.ReadsSource(r.access.Directory.Acting(member), t.Teams)
 		}
 		return slices.Contains(e.Disabled, t.Group) || t.Problem() != nil || !t.OpenTo(e.Team) || t.serves != nil && !t.serves(e) ||
 			t.Source != "" && e.SelectedOnly && !slices.Contains(e.Sources, t.Source) || len(t.Teams) > 0 && slices.ContainsFunc(instructors, barred)

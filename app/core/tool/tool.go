@@ -71,6 +71,8 @@ type Definition[A any] struct {
 	Ready func() error
 	// Serves, when set, tells the employees that the tool has anything for. It is off for the others.
 	Serves func(*employee.Employee) bool
+	// For, when set, tells the tasks that the tool is for. No other is shown it or can call it.
+	For func(*task.Task) bool
 	// Opens is set on a tool that takes a file's name, and tells the files that it is a good first look at.
 	Opens func(name string) bool
 	// Cue matches the requests, file names and roles that call for the tool. A model with no tool training strays
@@ -95,6 +97,7 @@ type Tool struct {
 	Teams  []string
 	Source string
 	Looks  bool
+	For    func(*task.Task) bool
 	Opens  func(name string) bool
 	Cue    *regexp.Regexp
 
@@ -114,7 +117,7 @@ func New[A any](d Definition[A]) (t *Tool, err error) {
 		}
 	}
 	t = &Tool{
-		Spec:  llm.Spec{Name: d.Name, Description: d.Description, Parameters: d.Schema, Starts: d.Starts},
+		Spec: llm.Spec{Name: d.Name, Description: d.Description, Parameters: d.Schema, Starts: d.Starts}, For: d.For,
 		Group: d.Group, Action: d.Action, Teams: d.Teams, Source: d.Source, Looks: d.Looks, Opens: d.Opens, Cue: d.Cue, ready: d.Ready, serves: d.Serves,
 	}
 	if t.schema, err = resolve(d.Schema); err != nil {

@@ -48,6 +48,7 @@ var (
 		{notify.Joined, phrase{"You were added to a project", "Você entrou em um projeto"}},
 		{notify.SignedOff, phrase{"A task was approved", "Uma tarefa foi aprovada"}},
 		{notify.Done, phrase{"A task is done", "Uma tarefa foi concluída"}},
+		{notify.Started, phrase{"A run started", "Uma execução começou"}},
 		{notify.Acted, phrase{"An employee took an action", "Um funcionário fez uma ação"}},
 	}
 	several      = phrase{"%d new notices", "%d novos avisos"}

@@ -4,42 +4,41 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 	"syscall"
 	"time"
+
+	"deskhand/app/core/fault"
+	"deskhand/app/core/folder"
 )
 
 // scanEvery is for what no event tells of, which on a mounted share is everything done elsewhere.
 const scanEvery = 15 * time.Minute
 
-// clutter is what Windows leaves beside documents.
-var clutter = []string{"thumbs.db", "desktop.ini", "$recycle.bin", "system volume information", "lost+found"}
-
-func folderKind(allowed folders) Kind {
-	return Kind{Check: allowed.check, Every: scanEvery, Watches: true, Open: func(c Config, changed func()) Origin {
-		return &folder{allowed: allowed, path: c.Path, watcher: &watcher{changed: changed}}
+func folderKind(allowed folder.Policy) Kind {
+	check := func(c *Config) error {
+		if c.Path = folder.Clean(c.Path); !c.equal(Config{Path: c.Path}) {
+			return fault.Invalid("path", "a folder source takes only the folder's full path on the server, such as /mnt/policies")
+		}
+		return allowed.Check(c.Path)
+	}
+	return Kind{Check: check, Every: scanEvery, Watches: true, Open: func(c Config, changed func()) Origin {
+		return &serverFolder{allowed: allowed, path: c.Path, Watcher: &folder.Watcher{Changed: changed}}
 	}}
 }
 
-// folder is a folder of the server, or a share that is mounted there.
-type folder struct {
-	*watcher
-	allowed folders
+// serverFolder is a folder of the server, or a share that is mounted there.
+type serverFolder struct {
+	*folder.Watcher
+	allowed folder.Policy
 	path    string
 }
 
-func passedOver(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || slices.Contains(clutter, strings.ToLower(name))
-}
-
-func (f *folder) List(ctx context.Context, to *Listing) error {
-	root, err := f.allowed.open(f.path)
+func (f *serverFolder) List(ctx context.Context, to *Listing) error {
+	root, err := f.allowed.Open(f.path)
 	if err != nil {
 		return fmt.Errorf("%s %w", f.path, err)
 	}
@@ -48,10 +47,10 @@ func (f *folder) List(ctx context.Context, to *Listing) error {
 	if err != nil {
 		return err
 	}
-	f.watch(f.path)
+	f.Watch(f.path)
 	entries, err := readDir(root, ".")
 	if err != nil {
-		return fmt.Errorf("%s %w", f.path, unreadable(err))
+		return fmt.Errorf("%s %w", f.path, folder.Unreadable(err))
 	}
 	// Where a share is not mounted there is another folder, an empty one.
 	stat := top.Sys().(*syscall.Stat_t)
@@ -73,9 +72,9 @@ func readDir(root *os.Root, name string) ([]fs.DirEntry, error) {
 	return dir.ReadDir(-1)
 }
 
-func (f *folder) walk(ctx context.Context, root *os.Root, dir string, entries []fs.DirEntry, to *Listing) {
+func (f *serverFolder) walk(ctx context.Context, root *os.Root, dir string, entries []fs.DirEntry, to *Listing) {
 	for _, entry := range entries {
-		if passedOver(entry.Name()) || ctx.Err() != nil {
+		if folder.PassedOver(entry.Name()) || ctx.Err() != nil {
 			continue
 		}
 		name := path.Join(dir, entry.Name())
@@ -84,52 +83,34 @@ func (f *folder) walk(ctx context.Context, root *os.Root, dir string, entries []
 		case errors.Is(err, fs.ErrNotExist):
 			continue
 		case err != nil:
-			item.Covers, item.Read = true, failing(unreadable(err))
-		case info.IsDir() && isHome(filepath.Join(f.path, name)):
-			item.Refused = errHome.Error()
+			item.Covers, item.Read = true, failing(folder.Unreadable(err))
+		case info.IsDir() && folder.IsHome(filepath.Join(f.path, name)):
+			item.Refused = folder.ErrHome.Error()
 		case info.IsDir():
-			f.watch(filepath.Join(f.path, name))
+			f.Watch(filepath.Join(f.path, name))
 			inside, err := readDir(root, name)
 			if err == nil {
 				f.walk(ctx, root, name, inside, to)
 				continue
 			}
-			item.Key, item.Covers, item.Read = name+"/", true, failing(unreadable(err))
+			item.Key, item.Covers, item.Read = name+"/", true, failing(folder.Unreadable(err))
 		case !info.Mode().IsRegular():
 			item.Refused = "is a link or a device, which is not followed; put the file itself here"
 		case info.Size() > maxBytes:
 			item.Refused = tooLarge
 		default:
-			// Copying can keep the time of modification, but not that of the last change.
-			item.Modified, item.Version = info.ModTime(), fmt.Sprint(info.Size(), info.ModTime().UnixNano(), info.Sys().(*syscall.Stat_t).Ctim)
+			item.Modified, item.Version = info.ModTime(), folder.Version(info)
 			item.Read = func(context.Context) ([]byte, error) { return f.read(name, info) }
 		}
 		to.Found(item)
 	}
 }
 
-// read gives a file's bytes only if it is still the one that was listed, so that no link can be put in its place.
-func (f *folder) read(name string, listed fs.FileInfo) ([]byte, error) {
+func (f *serverFolder) read(name string, listed fs.FileInfo) ([]byte, error) {
 	root, err := os.OpenRoot(f.path)
 	if err != nil {
-		return nil, unreadable(err)
+		return nil, folder.Unreadable(err)
 	}
 	defer root.Close()
-	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, unreadable(err)
-	}
-	defer file.Close()
-	if opened, err := file.Stat(); err != nil || !os.SameFile(opened, listed) {
-		return nil, errors.New("changed while it was being read, and will be read again")
-	}
-	data, err := io.ReadAll(io.LimitReader(file, maxBytes))
-	return data, unreadable(err)
-}
-
-func unreadable(err error) error {
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Errorf("cannot be read: %w", cause.Err)
-	}
-	return err
+	return folder.Read(root, name, listed, maxBytes)
 }

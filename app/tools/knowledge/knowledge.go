@@ -19,6 +19,7 @@ import (
 	"deskhand/app/core/connection"
 	"deskhand/app/core/content"
 	"deskhand/app/core/egress"
+	"deskhand/app/core/folder"
 	"deskhand/app/core/llm"
 	"deskhand/app/core/site"
 	"deskhand/app/core/store"
@@ -73,7 +74,7 @@ func Register(services Services) (l *Library, err error) {
 		changed: newSignal(), indexed: newSignal(), wanted: newSignal(), gaps: unsavedGaps{added: newSignal()},
 	}
 	l.AddKind(uploads, Kind{Permissions: true})
-	l.AddKind("folder", folderKind(folders{home: l.Home, only: l.Folders}))
+	l.AddKind("folder", folderKind(folder.Policy{Home: l.Home, Only: l.Folders}))
 	l.AddKind("web", webKind(l.Egress))
 	if err := errors.Join(l.bindSources(), l.registerTool()); err != nil {
 		return nil, err

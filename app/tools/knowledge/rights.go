@@ -103,9 +103,9 @@ func (l *Library) resolve(named label.Readers) (r label.Readers, unknown []strin
 
 // countsAs gives all the readers that a member is among.
 func (l *Library) countsAs(m *people.Member) label.Readers {
-	r := label.Readers{Everyone: true, Members: []string{m.ID}, Groups: l.Access.Directory.Groups(m.ID)}
+	r := label.Readers{Everyone: true, Members: []string{m.ID}, Groups: l.Access.Directory.GroupsOf(m)}
 	for _, team := range l.Access.Directory.Teams.All() {
-		if team.Has(m.ID) {
+		if l.Access.Directory.InTeam(m, team.ID) {
 			r.Teams = append(r.Teams, team.ID)
 		}
 	}

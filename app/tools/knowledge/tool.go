@@ -61,7 +61,7 @@ func (l *Library) searchForTask(ctx context.Context, call tool.Call, a arguments
 		within: func(source *Source) bool { return source.collection().UsedBy(e) },
 	}
 	for _, id := range call.Instructors {
-		s.askers = append(s.askers, l.Access.Directory.Members.ByID(id))
+		s.askers = append(s.askers, l.Access.Directory.Acting(id))
 	}
 	// A passage above the model's level would end the task at its next turn.
 	readable, model := l.searchable(s), connection.For(l.Models, e.Model)

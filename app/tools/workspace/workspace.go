@@ -148,7 +148,7 @@ func (d *Desks) accessOf(t *task.Task, instructors []string) homeAccess {
 	checker := d.Tasks.Access
 	e := checker.Employees.ByID(t.Employee)
 	switch {
-	case t.Level == label.Public, slices.ContainsFunc(instructors, func(id string) bool { return !checker.May(checker.Directory.Members.ByID(id), people.See, e) }):
+	case t.Level == label.Public, slices.ContainsFunc(instructors, func(id string) bool { return !checker.May(checker.Directory.Acting(id), people.See, e) }):
 		return homeAbsent
 	case t.Level.Above(label.Internal) || len(t.Sources) > 0 || t.Project != "" || t.Team != e.Team:
 		return homeReadOnly

@@ -61,6 +61,7 @@ export function useNames() {
   const known = [useMembers().data, useEmployees().data, useTeams().data];
   return (id = "") => {
     if (id === "system" || id === "") return t("Deskhand", "Deskhand");
+    if (id.startsWith("account:")) return t("Service account", "Conta de serviço");
     return known.map((list) => list?.find((item) => item.id === id)).find(Boolean)?.name ?? id;
   };
 }

@@ -1,4 +1,4 @@
-import { IconBook2, IconBriefcase, IconInbox, IconListCheck, IconRadar2 } from "@tabler/icons-react";
+import { IconBook2, IconBriefcase, IconGauge, IconInbox, IconListCheck, IconRadar2 } from "@tabler/icons-react";
 import { useMatch } from "react-router";
 import { Draft, useLive } from "../api/live";
 import { RecentChats } from "../features/chats/RecentChats";
@@ -21,6 +21,7 @@ export function Shell({ paths }: { paths: string[] }) {
           { to: "/inbox", label: t("Inbox", "Caixa de entrada"), Symbol: IconInbox, waiting },
           { to: "/employees", label: t("Employees", "Funcionários"), Symbol: IconBriefcase },
           { to: "/tasks", label: t("Work", "Trabalho"), Symbol: IconListCheck },
+          { to: "/cockpit", label: t("Cockpit", "Cockpit"), Symbol: IconGauge },
           { to: "/knowledge", label: t("Knowledge", "Conhecimento"), Symbol: IconBook2 },
           { to: "/watchers", label: t("Watchers", "Vigias"), Symbol: IconRadar2 },
         ]}

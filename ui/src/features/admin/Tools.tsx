@@ -6,6 +6,7 @@ import { Loaded, Rows } from "../../components/Loaded";
 import { Page } from "../../components/Page";
 import { t } from "../../i18n";
 import { actionName } from "../../words";
+import { Folders } from "../standing/Folders";
 import { Sandbox } from "../workspace/Sandbox";
 import { Egress } from "./Egress";
 import { Secrets } from "./Secrets";
@@ -58,6 +59,7 @@ export default function Tools() {
         )}
       </Loaded>
       {editing && <ToolForm tool={editing === "new" ? undefined : editing} onClose={() => setEditing(undefined)} />}
+      <Folders />
       <Secrets />
       <Egress />
       <Sandbox />

@@ -10,6 +10,8 @@ import { levelName, toolName } from "../../words";
 import { Feed } from "../activity/Feed";
 import { NeedsInput, Watch } from "../activity/Watching";
 import { Chats } from "../chats/Chats";
+import { Runs } from "../standing/Runs";
+import { Triggers } from "../standing/Triggers";
 import { Board } from "../tasks/Board";
 import { Workspace } from "../workspace/Workspace";
 import { Authority } from "./Authority";
@@ -74,6 +76,8 @@ function Opened({ employee }: { employee: Schemas["Profile"] }) {
         tabs={{
           work: t("Tasks", "Tarefas"),
           chats: t("Chats", "Conversas"),
+          standing: t("Standing tasks", "Tarefas permanentes"),
+          runs: t("Runs", "Execuções"),
           activity: t("Activity", "Atividade"),
           files: employee.can_see && t("Files", "Arquivos"),
           authority: can_manage && t("Authority", "Alçada"),
@@ -88,6 +92,12 @@ function Opened({ employee }: { employee: Schemas["Profile"] }) {
         </Tabs.Panel>
         <Tabs.Panel value="chats" keepMounted>
           <Chats employee={employee} />
+        </Tabs.Panel>
+        <Tabs.Panel value="standing">
+          <Triggers slug={slug} />
+        </Tabs.Panel>
+        <Tabs.Panel value="runs">
+          <Runs employee={slug} />
         </Tabs.Panel>
         <Tabs.Panel value="activity">
           <Feed employee={employee} />

@@ -55,10 +55,12 @@ export function Erased({ erased }: { erased: NonNullable<Task["erased"]> }) {
             `Its content was erased on ${when}, at the end of its retention period.`,
             `O conteúdo foi apagado em ${when}, ao fim do prazo de retenção.`,
           )
-        : t(
-            `Its content was erased on ${when}, at a data subject's request.`,
-            `O conteúdo foi apagado em ${when}, a pedido de um titular de dados.`,
-          )}{" "}
+        : erased.why === "deleted"
+          ? t(`It was deleted on ${when}.`, `Foi excluída em ${when}.`)
+          : t(
+              `Its content was erased on ${when}, at a data subject's request.`,
+              `O conteúdo foi apagado em ${when}, a pedido de um titular de dados.`,
+            )}{" "}
       {t(
         "The audit log still shows who did what. To go on, give the employee a new task.",
         "A auditoria ainda mostra quem fez o quê. Para continuar, dê uma nova tarefa ao funcionário.",

@@ -63,6 +63,9 @@ export const matchKind = words({
   setting: ["Setting", "Ajuste"],
   project: ["Project", "Projeto"],
   emergency_access: ["Emergency access", "Acesso de emergência"],
+  standing_task: ["Standing task", "Tarefa permanente"],
+  queued_event: ["Event that waits for its run", "Evento à espera da execução"],
+  run: ["Run", "Execução"],
   knowledge_document: ["Document", "Documento"],
   knowledge_gap: ["Unanswered question", "Pergunta sem resposta"],
 });

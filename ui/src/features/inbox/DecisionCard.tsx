@@ -23,6 +23,7 @@ const reasonText = words({
   always_ask: ["This tool always needs approval.", "Esta ferramenta sempre precisa de aprovação."],
   tool: ["The tool asks for it.", "A ferramenta exige."],
   employee: ["The employee wants it checked.", "O funcionário quer uma conferência."],
+  standing: ["The standing task asks for human approval.", "A tarefa permanente pede aprovação humana."],
   repeat: ["Careful: this task has sent exactly this before.", "Atenção: esta tarefa já enviou exatamente isto."],
   restricted: [
     "The task holds restricted content, and this host is not marked as the company's own.",

@@ -28,6 +28,7 @@ const noticeText = words<Notice["kind"]>({
   break_glass: ["Someone opened emergency access", "Alguém abriu um acesso de emergência"],
   unconfirmed: ["Someone needs confirming to get back in", "Alguém precisa de confirmação para voltar"],
   handed_over: ["A colleague's work was handed over to you", "O trabalho de um colega foi transferido para você"],
+  started: ["A run started", "Uma execução começou"],
   member_left: [
     "Someone has left, and their work needs handing over",
     "Alguém saiu, e o trabalho dessa pessoa precisa ser repassado",

@@ -15,6 +15,7 @@ import { Erased, LegalHold } from "../governance/Erasure";
 import { TaskLevel } from "../governance/Classification";
 import { DecisionCard } from "../inbox/DecisionCard";
 import { InProject } from "../projects/Marks";
+import { AboutRun } from "../standing/AboutRun";
 import { Workspace } from "../workspace/Workspace";
 import { Composer } from "./Composer";
 import { Conversation } from "./Conversation";
@@ -104,18 +105,21 @@ function Opened({ task }: { task: View }) {
       <LegalHold task={task} />
       <TaskLevel task={task} />
       {task.readable && <ExportEvidence task={task.id} />}
-      {task.requester === me.id && !task.erased && others.length > 0 && (!task.confidential || task.sources) && (
-        <Select
-          size="xs"
-          w={150}
-          searchable
-          value={null}
-          data={others}
-          onChange={(member) => member && share.mutate(member)}
-          placeholder={t("Share with…", "Compartilhar com…")}
-          aria-label={t("Share with", "Compartilhar com")}
-        />
-      )}
+      {(task.run?.owner ?? task.requester) === me.id &&
+        !task.erased &&
+        others.length > 0 &&
+        (!task.confidential || task.sources) && (
+          <Select
+            size="xs"
+            w={150}
+            searchable
+            value={null}
+            data={others}
+            onChange={(member) => member && share.mutate(member)}
+            placeholder={t("Share with…", "Compartilhar com…")}
+            aria-label={t("Share with", "Compartilhar com")}
+          />
+        )}
       {(task.can_steer || task.requester === me.id) && !["done", "failed", "stopped"].includes(task.status) && (
         <Button size="xs" variant="default" loading={stop.isPending} onClick={() => stop.mutate()}>
           {t("Stop", "Parar")}
@@ -125,6 +129,7 @@ function Opened({ task }: { task: View }) {
   );
   return (
     <Page title={titleOf(task)} about={about} actions={actions}>
+      {task.requester.startsWith("account:") && <AboutRun task={task} />}
       {task.erased ? (
         <Erased erased={task.erased} />
       ) : task.readable ? (

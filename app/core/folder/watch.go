@@ -1,4 +1,4 @@
-package knowledge
+package folder
 
 import (
 	"path/filepath"
@@ -11,14 +11,15 @@ import (
 // A burst of events counts once it has been quiet for a moment, or has gone on for long.
 const quiet, longestBurst = 200 * time.Millisecond, 30 * time.Second
 
-// watcher tells of changes in folders. Whatever it cannot watch is left to the periodic scan.
-type watcher struct {
-	changed   func()
+// Watcher tells of changes in folders. Whatever it cannot watch is left to the periodic scan.
+type Watcher struct {
+	Changed   func()
 	events    *fsnotify.Watcher
 	listening sync.WaitGroup
 }
 
-func (w *watcher) watch(dir string) {
+// Watch adds a folder.
+func (w *Watcher) Watch(dir string) {
 	if w.events == nil {
 		var err error
 		if w.events, err = fsnotify.NewWatcher(); err != nil {
@@ -29,7 +30,7 @@ func (w *watcher) watch(dir string) {
 	_ = w.events.Add(dir)
 }
 
-func (w *watcher) listen() {
+func (w *Watcher) listen() {
 	var settled, overdue <-chan time.Time
 	for {
 		heard := false
@@ -38,7 +39,7 @@ func (w *watcher) listen() {
 			if !open {
 				return
 			}
-			if heard = true; passedOver(filepath.Base(event.Name)) {
+			if heard = true; PassedOver(filepath.Base(event.Name)) {
 				continue
 			}
 		case _, heard = <-w.events.Errors: // such as events that were lost
@@ -50,14 +51,15 @@ func (w *watcher) listen() {
 		}
 		if !heard {
 			settled, overdue = nil, nil
-			w.changed()
+			w.Changed()
 		} else if settled = time.After(quiet); overdue == nil {
 			overdue = time.After(longestBurst)
 		}
 	}
 }
 
-func (w *watcher) Close() error {
+// Close stops it.
+func (w *Watcher) Close() error {
 	if w.events == nil {
 		return nil
 	}
