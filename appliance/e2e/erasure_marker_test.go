@@ -69,10 +69,11 @@ func unregistered(s *Site) (unknown []string) {
 	return unknown
 }
 
+// tableHolds looks at each column apart, since a zero byte in a hash would end the text of all that follow it.
 func tableHolds(s *Site, table, word string) bool {
 	columns, err := store.All(s.Inner.DB, store.Column[string], `SELECT 'CAST("' || name || '" AS TEXT)' FROM pragma_table_info(?)`, table)
 	require.NoError(s.T, err)
-	holds, err := store.Value[bool](s.Inner.DB, fmt.Sprintf(`SELECT 1 FROM %s WHERE concat(%s) LIKE ? LIMIT 1`, table, strings.Join(columns, ", ")), "%"+word+"%")
+	holds, err := store.Value[bool](s.Inner.DB, fmt.Sprintf(`SELECT 1 FROM %s WHERE %s LIKE ?1 LIMIT 1`, table, strings.Join(columns, " LIKE ?1 OR ")), "%"+word+"%")
 	require.NoError(s.T, err)
 	return holds
 }

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -13,6 +14,9 @@ func TestBrowserMakesAStandingTaskFollowsItsRunAndAnswersItsWait(t *testing.T) {
 	s := Start(t, Call("post_entry", pay100), Call("report_criteria", `{"criteria":[{"number":1,"met":true,"note":"Both say 100"}]}`), Say("The day is closed."))
 	s.Tool("post_entry", "write_internal")
 	s.Must(put, "/api/models/default", Object{"prices": Object{"input": "100"}})
+	if s.Now().Hour() == 8 { // the form's first moment, at nine, must not come by itself
+		s.Advance(time.Hour)
+	}
 	p := browse(t, s.URL)
 	p.signIn(OwnerEmail)
 	p.open("/admin/tools")

@@ -255,11 +255,11 @@ func TestALeaversStandingTasksWaitToBeHandedOver(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
 	leaver, successor := s.Add("leaver", "operator", "finance"), s.Add("successor", "operator", "finance")
-	path := stand(leaver, Object{"schedule": "0 * * * *"})
+	path := stand(leaver, Object{"schedule": fmt.Sprintf("0 %d * * *", s.Now().UTC().Add(12*time.Hour).Hour()), "timezone": "UTC"})
 	hook := hookOf(leaver, path)
 	s.Must(patch, "/api/members/"+leaver.ID, Object{"active": false})
 	refused(t, 401, hook.Do(post, path+"/trigger", "{}"))
-	s.Advance(time.Hour)
+	s.Advance(13 * time.Hour)
 	awaitJSON(s.Client, path+"/skips", "items.0.reason", "owner_left")
 	handover := "/api/members/" + leaver.ID + "/handover"
 	assert.EqualValues(t, 1, s.Get(handover).Get("belongings.standing_tasks").Int())
