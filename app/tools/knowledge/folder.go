@@ -42,7 +42,7 @@ func (f *serverFolder) List(ctx context.Context, to *Listing) error {
 	if err != nil {
 		return fmt.Errorf("%s %w", f.path, err)
 	}
-	defer root.Close()
+	defer root.Close() //nolint:errcheck // nothing was written
 	top, err := root.Stat(".")
 	if err != nil {
 		return err
@@ -111,6 +111,6 @@ func (f *serverFolder) read(name string, listed fs.FileInfo) ([]byte, error) {
 	if err != nil {
 		return nil, folder.Unreadable(err)
 	}
-	defer root.Close()
+	defer root.Close() //nolint:errcheck // nothing was written
 	return folder.Read(root, name, listed, maxBytes)
 }
