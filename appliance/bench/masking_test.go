@@ -82,7 +82,7 @@ func BenchmarkMasking(b *testing.B) {
 				rates = append(rates, float64(done)/1e6/(processorTime(b)-started).Seconds())
 			}
 			require.NotContains(b, masked, "@example")
-			require.NotEqual(b, text.String(), masked)
+			require.Equal(b, input.name == "Ledger", masked == text.String(), "only the ledger holds no identifier")
 			fmt.Printf("  %4d KB: %4.0f, %s", size>>10, median(rates), verdict(median(rates) >= 50))
 		}
 		fmt.Println()

@@ -154,7 +154,7 @@ func merge(first, second []Match) []Match {
 
 // at is the byte at an index, or 0 outside the text.
 func (s *scanner) at(i int) byte {
-	if uint(i) >= uint(len(s.text)) { //nolint:gosec // a negative index wraps past the end
+	if uint(i) >= uint(len(s.text)) { // a negative index wraps past the end
 		return 0
 	}
 	return s.text[i]

@@ -65,7 +65,7 @@ func decode(s string) (r rune, size int) {
 		return only(html.UnescapeString(s[:size]), size)
 	case s[0] == '%' && len(s) >= 3:
 		lead, err := strconv.ParseUint(s[1:3], 16, 8)
-		if size = 3 * (1 + int(lead/0xC0) + int(lead/0xE0)); err == nil && size <= len(s) { //nolint:gosec // one byte
+		if size = 3 * (1 + int(lead/0xC0) + int(lead/0xE0)); err == nil && size <= len(s) {
 			if lead < utf8.RuneSelf {
 				return rune(lead), size
 			}

@@ -86,9 +86,10 @@ func (c *conversation) request(r llm.Request) llm.Request {
 		for _, call := range m.Calls {
 			messages[i].Calls = append(messages[i].Calls, c.call(call))
 		}
-		if m.Role == llm.Tool {
+		switch m.Role {
+		case llm.Tool:
 			messages[i].Answers = c.call(m.Answers)
-		} else if m.Role == llm.System {
+		case llm.System:
 			messages[i].Content += advice
 		}
 	}

@@ -21,7 +21,7 @@ export function LevelPicker({ label, level, save }: Props) {
       title={lowest > 0 ? t("Only an admin can lower it", "Só um administrador pode baixá-la") : label}
       value={change.isPending ? change.variables : level}
       data={classificationName.options().map((option, i) => ({ ...option, disabled: i < lowest }))}
-      onChange={(chosen) => chosen && change.mutate(chosen as Level)}
+      onChange={(chosen) => chosen && change.mutate(chosen)}
     />
   );
 }

@@ -38,7 +38,7 @@ function RulesForm({ rules, editable }: { rules: Rules; editable: boolean }) {
   const form = useForm({ initialValues: rules });
   const save = useChange(() => must(api.PUT("/api/governance", { body: { dlp: form.values } })), { saved: true });
   return (
-    <Stack component="form" onSubmit={form.onSubmit(() => save.mutate())}>
+    <Stack>
       <Checkbox.Group
         label={t("Mask for every model", "Mascarar para todos os modelos")}
         {...form.getInputProps("mask")}
@@ -60,7 +60,7 @@ function RulesForm({ rules, editable }: { rules: Rules; editable: boolean }) {
       />
       {editable && (
         <Group>
-          <Button type="submit" size="xs" loading={save.isPending} disabled={!form.isDirty()}>
+          <Button size="xs" onClick={() => save.mutate()} loading={save.isPending} disabled={!form.isDirty()}>
             {t("Save these rules", "Salvar estas regras")}
           </Button>
         </Group>
