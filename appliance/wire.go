@@ -215,6 +215,7 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	if err != nil {
 		return err
 	}
+	belongings.Add(s.Knowledge.Owned())
 	s.background = append(s.background, tireless(s.Knowledge.Run))
 	watching := watchers.Register(watchers.Services{
 		Base: base, Access: checker, Tasks: tasks, Files: taskFiles, Notices: c.notices, Egress: s.Egress, Timers: s.Timers, Ticker: ticker,

@@ -86,6 +86,10 @@ func TestKnowledgeSourcesAreWidenedOnlyByAdmins(t *testing.T) {
 	refused(t, 409, s.Do(del, "/api/teams/hr", nil))
 	kbSource(s.Client, "closing", Object{"acl_mode": "company"})
 	assert.JSONEq(t, `[[],30]`, lead.Get(source).Get("[teams,review_days]").Raw)
+
+	s.Must(patch, "/api/members/"+lead.ID, Object{"active": false})
+	s.Must(post, "/api/members/"+lead.ID+"/handover", Object{"to": s.ID})
+	assert.Equal(t, s.ID, s.Get(source).Get("owner").Str)
 }
 
 // kbWorld is a site with random people, teams and documents, and a plain account of who may read what.
