@@ -11,7 +11,7 @@ linters:
         - pattern: ^http\.(DefaultClient|Get|Head|Post|PostForm)$
           msg: every outgoing connection goes through package egress
     misspell:
-      ignore-rules: [transportar, comando] # Portuguese
+      ignore-rules: [transportar, comando, confidencial, eles] # Portuguese
     gosec:
       # Paths come from the operator's own command line, or are random names in the home.
       # errcheck reports unhandled errors.

@@ -34,8 +34,8 @@ func eachOfHome(s *Site, visit func(path string, data []byte)) {
 	}))
 }
 
-// tracesOf lists the files of a home whose name or bytes hold a word, in any case.
-func tracesOf(s *Site, word string) (paths []string) {
+// markerTraces lists the files of a home whose name or bytes hold the marker, in any case.
+func markerTraces(s *Site) (paths []string) {
 	eachOfHome(s, func(path string, data []byte) {
 		lowered := append([]byte(path+" "), data...)
 		for i, c := range lowered {
@@ -43,7 +43,7 @@ func tracesOf(s *Site, word string) (paths []string) {
 				lowered[i] += 'a' - 'A'
 			}
 		}
-		if bytes.Contains(lowered, []byte(strings.ToLower(word))) {
+		if bytes.Contains(lowered, []byte(markerWord)) {
 			paths = append(paths, path)
 		}
 	})
@@ -110,7 +110,7 @@ func TestAnErasedPersonIsInNoByteOfTheHome(t *testing.T) {
 	request := askAbout(s.Client, "zuléica  quixabeira", markerAddress)
 
 	assert.Empty(t, unregistered(s), "register each with content.Kinds: as a kind, or as free of content")
-	traces := tracesOf(s, markerWord)
+	traces := markerTraces(s)
 	for _, kind := range s.Inner.Content.All() {
 		for _, table := range slices.Concat(kind.Tables, kind.TaskTables) {
 			assert.True(t, unplanted[table] != "" || tableHolds(s, table, markerWord), "nothing plants the marker in the table %s: add to plantings", table)
@@ -129,9 +129,9 @@ func TestAnErasedPersonIsInNoByteOfTheHome(t *testing.T) {
 	assert.Equal(t, "Quixote", p.author.Get(bystander+"/files/list.txt").Body)
 	assert.Equal(t, "Nobody\n", s.Get("/api/employees/clerk/workspace/file?path=notes/b").Body)
 	assert.Equal(t, "Keep the books.", s.Get("/api/employees/clerk").Get("instructions").Str)
-	assert.Empty(t, tracesOf(s, markerWord), "as a power cut would leave it")
+	assert.Empty(t, markerTraces(s), "as a power cut would leave it")
 	s.Stop()
-	assert.Empty(t, tracesOf(s, markerWord))
+	assert.Empty(t, markerTraces(s))
 	output, err := command(t, s.Home, "audit", "verify")
 	require.NoError(t, err, output)
 

@@ -47,8 +47,8 @@ type planter struct {
 }
 
 // give has the author ask an employee for a task that must be erased, and returns its path.
-func (p *planter) give(slug string, task Object) string {
-	p.tasks = append(p.tasks, p.author.Assign(slug, task))
+func (p *planter) give(task Object) string {
+	p.tasks = append(p.tasks, p.author.Assign("clerk", task))
 	return p.tasks[len(p.tasks)-1]
 }
 
@@ -73,12 +73,12 @@ func plantInTasks(p *planter) {
 		{"body": "Who is " + markerName + "?", "chat": true},
 		{"body": p.driver.Plan(Use{Tool: "customers", Arguments: Object{}})},
 	} {
-		p.author.Await(p.give("clerk", task), "done")
+		p.author.Await(p.give(task), "done")
 	}
-	noted := p.give("clerk", Object{"body": pay("somebody")})
+	noted := p.give(Object{"body": pay("somebody")})
 	ok(p.t, p.author.Decide(p.author.Decision(noted), "approve", Object{"note": "It is for " + markerName}))
 	p.author.Await(noted, "done")
-	p.author.Decision(p.give("clerk", Object{"body": pay(markerName)})) // which stays open
+	p.author.Decision(p.give(Object{"body": pay(markerName)})) // which stays open
 }
 
 // scanOf is a picture of a text, which only OCR can read.
@@ -112,9 +112,9 @@ func plantInFiles(p *planter) {
 		})),
 		Attach("scan.jpg", scanOf(p.author, markerName)),
 	} {
-		p.author.Await(p.give("clerk", Object{"body": "Keep it.", "files": []Object{file}}), "done")
+		p.author.Await(p.give(Object{"body": "Keep it.", "files": []Object{file}}), "done")
 	}
-	replaced := p.give("clerk", Object{"body": "Keep it.", "files": []Object{Attach("list.txt", markerName)}})
+	replaced := p.give(Object{"body": "Keep it.", "files": []Object{Attach("list.txt", markerName)}})
 	p.author.Await(replaced, "done")
 	p.author.Continue(replaced, "Use this one.", Attach("list.txt", "Nobody."))
 	p.author.Await(replaced, "done")
@@ -131,11 +131,11 @@ func plantInFiles(p *planter) {
 func plantInWorkspaces(p *planter) {
 	const name = `$(printf '%s %sbeira' Zuleica Quixa)`
 	run := func(uses ...Use) Object { return Object{"body": p.driver.Plan(uses...)} }
-	p.author.Await(p.give("clerk", run(Shell(`mkdir deep; echo `+name+` > deep/.note`))), "done")
+	p.author.Await(p.give(run(Shell(`mkdir deep; echo `+name+` > deep/.note`))), "done")
 	p.author.Await(p.author.Assign("clerk", run(Shell(`cd; mkdir notes "`+name+`"; echo `+name+` > notes/a; ln -s "`+name+`" link; echo Nobody > notes/b`))), "done")
 	tables := run(SQL("SELECT count(*) FROM customers"))
 	tables["files"] = []Object{Attach("customers.csv", "name,total\n"+markerName+",1\n")}
-	p.author.Await(p.give("clerk", tables), "done")
+	p.author.Await(p.give(tables), "done")
 }
 
 func plantInEmployees(p *planter) {
@@ -162,7 +162,7 @@ func plantInProjects(p *planter) {
 	const project = "/api/projects/zuleica-quixabeira"
 	p.author.Must(put, project, Object{"name": "The case of " + markerName, "team": "finance"})
 	p.author.Must(put, project+"/governance", Object{"confidential": true, "members": []string{p.author.ID}})
-	p.author.Await(p.give("clerk", Object{"body": "Call " + markerName, "project": "zuleica-quixabeira"}), "done")
+	p.author.Await(p.give(Object{"body": "Call " + markerName, "project": "zuleica-quixabeira"}), "done")
 	p.Must(post, project+"/break-glass", Object{"reason": "A court asks about " + markerName})
 }
 
@@ -172,7 +172,7 @@ func plantInKnowledge(p *planter) {
 	kbAdd(p.Client, source, "About "+markerName, "The tax adviser is "+markerName+".")
 	p.Must(post, source+"/documents", kbFile("contacts.html", "<p>Nobody.</p><!-- "+markerName+" -->"))
 	kbSettled(p.Client, source)
-	p.author.Await(p.give("clerk", Object{"body": p.driver.Plan(kbAsk("tax adviser"))}), "done")
+	p.author.Await(p.give(Object{"body": p.driver.Plan(kbAsk("tax adviser"))}), "done")
 }
 
 func plantInWatchers(p *planter) {

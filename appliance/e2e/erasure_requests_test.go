@@ -163,7 +163,7 @@ func TestPromiseATaskWhoseWriteIsInDoubtIsErasedOnlyOnceThatIsSettled(t *testing
 	ok(t, s.Decide(s.Get("/api/decisions/"+doubt), "happened"))
 	awaitRequest(s.Client, request, "erased")
 	assert.Len(t, s.System.Received(), 1)
-	assert.Empty(t, tracesOf(s, markerWord))
+	assert.Empty(t, markerTraces(s))
 }
 
 func TestARunningTaskIsStoppedAndLeavesNothingBehind(t *testing.T) {
@@ -175,7 +175,7 @@ func TestARunningTaskIsStoppedAndLeavesNothingBehind(t *testing.T) {
 	approveErasure(second, askAbout(s.Client, markerName))
 	assert.Equal(t, "stopped", s.Get(task).Get("status").Str)
 	s.Stop()
-	assert.Empty(t, tracesOf(s, markerWord))
+	assert.Empty(t, markerTraces(s))
 }
 
 func TestPromiseAnErasureThatIsCutShortEndsAfterARestart(t *testing.T) {
@@ -203,5 +203,5 @@ func TestPromiseAnErasureThatIsCutShortEndsAfterARestart(t *testing.T) {
 	s.Restart()
 	awaitRequest(s.Client, request, "erased")
 	assert.Equal(t, []string{"erased"}, Strings(s.Get(task+"/events").Get("items.#.kind")))
-	assert.Empty(t, tracesOf(s, markerWord))
+	assert.Empty(t, markerTraces(s))
 }

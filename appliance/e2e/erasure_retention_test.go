@@ -58,7 +58,7 @@ func TestRetentionErasesWhatThePreviewShowedAndNoMore(t *testing.T) {
 	assert.False(t, isErased(author, old), "within the hour")
 	s.Advance(time.Hour)
 	awaitErased(author, chat)
-	Until(t, func() bool { return len(tracesOf(s, markerWord)) == 0 }, func() string { return "the bytes stay" })
+	Until(t, func() bool { return len(markerTraces(s)) == 0 }, func() string { return "the bytes stay" })
 	for _, task := range []string{held, higher, open, recent} {
 		assert.False(t, isErased(author, task), task)
 	}

@@ -11,6 +11,7 @@ import (
 )
 
 func TestKnowledgeInTheBrowser(t *testing.T) {
+	t.Parallel()
 	s := Start(t, Call("search_knowledge", `{"query":"hotel cost"}`),
 		Say("A hotel may cost 140 euros a night [1]. Breakfast is extra [7], as `rates[2]` said in [2024]."))
 	dir := t.TempDir()

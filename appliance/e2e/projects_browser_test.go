@@ -11,6 +11,7 @@ import (
 )
 
 func TestAConfidentialProjectInABrowser(t *testing.T) {
+	t.Parallel()
 	s := Start(t, Call("list_files", `{}`), Say("The offer is 4.2 times earnings."))
 	s.Must(put, "/api/models/default", Object{"prices": Object{"input": "5000"}}) // 0.50 a turn
 	lead, kim := financeLead(s, "lead"), s.Add("kim", "member", "finance")

@@ -30,7 +30,7 @@ func Meanings(synonyms ...string) Embedder {
 			}
 			seed := fnv.New64a()
 			seed.Write([]byte(word))
-			random := rand.New(rand.NewPCG(seed.Sum64(), 0))
+			random := rand.New(rand.NewPCG(seed.Sum64(), 0)) //nolint:gosec // seeded on purpose
 			for i := range vector {
 				vector[i] += float32(random.NormFloat64())
 			}

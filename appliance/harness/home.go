@@ -28,7 +28,7 @@ var migrated = sync.OnceValues(func() (files map[string][]byte, err error) {
 	files = map[string][]byte{"reserve": nil}
 	for _, name := range []string{"data.db", "auxiliary.db"} {
 		if err == nil {
-			files[name], err = os.ReadFile(filepath.Join(folder, name)) //nolint:gosec // our own folder
+			files[name], err = os.ReadFile(filepath.Join(folder, name))
 		}
 	}
 	return files, err

@@ -24,7 +24,7 @@ func (s *Site) pin(keys bundle.Lineage) {
 	s.Key, s.Former = keys.Key(), s.Former[max(0, len(s.Former)-mostFormerKeys):]
 }
 
-const needsToken = "If the site or the hub was restored from a backup, the site needs a new token."
+const afterRestore = "If the site or the hub was restored from a backup, the site needs a new token."
 
 // keyFor is the key that a frame must descend from: its own, if it proves an unused token.
 func (h *Hub) keyFor(s *Site, f *bundle.Frame) (pinned string, enrolling bool, err error) {
@@ -44,7 +44,7 @@ func (h *Hub) keyFor(s *Site, f *bundle.Frame) (pinned string, enrolling bool, e
 	}
 	// Nothing vouches for this frame, so all that it can do is raise one alert.
 	return "", false, cmp.Or(h.lockOut(s.ID, "unknown", "Something came in its name under a key that the hub does not know."),
-		fault.Forbidden("The hub does not know the key that signed this. %s", needsToken))
+		fault.Forbidden("The hub does not know the key that signed this. %s", afterRestore))
 }
 
 // lockOut tells the hub's admins that a site is being refused.
@@ -59,7 +59,7 @@ func (h *Hub) lockOut(site, occasion, detail string) error {
 	})
 }
 
-var errFormerKey = fault.Forbidden("This is signed with a key that the site has replaced. %s Otherwise export again.", needsToken)
+var errFormerKey = fault.Forbidden("This is signed with a key that the site has replaced. %s Otherwise export again.", afterRestore)
 
 // takeFormer deals with an upload that a replaced key signed, which anyone may hold by now.
 // As news it raises an alert. As a late file it can fill a gap.

@@ -48,13 +48,11 @@ func (l *Link) leave(ctx context.Context, m *people.Member) error {
 	})
 	if err == nil && s.Hub != "" {
 		ctx, cancel := context.WithTimeout(ctx, farewell)
-		defer cancel()
-		told := make(chan error, 1)
-		go func() { told <- l.CatchUp(ctx) }() // which may have to wait for a call that hangs
-		select {
-		case <-told:
-		case <-ctx.Done():
-		}
+		go func() { // since it may have to wait for a call that hangs
+			defer cancel()
+			_ = l.CatchUp(ctx) // the status shows what went wrong
+		}()
+		<-ctx.Done()
 	}
 	return err
 }

@@ -123,7 +123,7 @@ func (x *Index) Cursor() (cursor int64, err error) {
 func (x *Index) Count() (count int, err error) {
 	err = x.view(nil, func(parts []part) error {
 		for _, p := range parts {
-			count += int(p.allowed.GetCardinality())
+			count += int(p.allowed.GetCardinality()) //nolint:gosec // at most the passages of a segment
 		}
 		return nil
 	})

@@ -61,7 +61,7 @@ func readWords(words *scorch.Scorch, use func(*scorch.IndexSnapshot) error) erro
 	if err != nil {
 		return err
 	}
-	defer reader.Close()
+	defer reader.Close() //nolint:errcheck // it only reads
 	return use(reader.(*scorch.IndexSnapshot))
 }
 
@@ -77,7 +77,7 @@ func (x *Index) verify() (err error) {
 	if err != nil {
 		return err
 	}
-	defer words.Close()
+	defer words.Close() //nolint:errcheck // it only reads
 	// Where its newest snapshot does not load, Bleve goes back to an older one without a word.
 	epochs, err := words.RootBoltSnapshotEpochs()
 	if err != nil || len(epochs) == 0 {
@@ -87,7 +87,7 @@ func (x *Index) verify() (err error) {
 	if err != nil {
 		return err
 	}
-	defer newest.Close()
+	defer newest.Close() //nolint:errcheck // it only reads
 	return readWords(words, func(snapshot *scorch.IndexSnapshot) error {
 		if string(snapshot.Internal()[formatKey]) != format {
 			return errors.New("of another format")

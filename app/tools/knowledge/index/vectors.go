@@ -88,7 +88,7 @@ func (v *vectors) load() (err error) {
 			return v.file.Truncate(v.offset(slot))
 		}
 		v.codes = append(v.codes, codeOf(record)...)
-		id := int64(binary.LittleEndian.Uint64(record[idAt:]))
+		id := int64(binary.LittleEndian.Uint64(record[idAt:])) //nolint:gosec // the same bits
 		if _, twice := v.slots[id]; twice || binary.LittleEndian.Uint32(record) != crc32.ChecksumIEEE(record[idAt:]) {
 			v.free = append(v.free, slot)
 		} else {
@@ -100,7 +100,7 @@ func (v *vectors) load() (err error) {
 func codeOf(record []byte) []uint64 {
 	values := make([]int8, len(record)-valuesAt)
 	for i := range values {
-		values[i] = int8(record[valuesAt+i])
+		values[i] = int8(record[valuesAt+i]) //nolint:gosec // the same bits
 	}
 	return signs(values)
 }
@@ -125,7 +125,7 @@ func (v *vectors) set(model string, id int64, vector []float32) error {
 		record := encode(id, unit(vector))
 		slot, known := v.slots[id]
 		if !known && len(v.free) == 0 {
-			v.free, v.codes = append(v.free, int32(len(v.slots))), append(v.codes, codeOf(record)...)
+			v.free, v.codes = append(v.free, int32(len(v.slots))), append(v.codes, codeOf(record)...) //nolint:gosec // far fewer than 2^31
 		}
 		if !known {
 			slot = v.free[len(v.free)-1]
@@ -145,9 +145,9 @@ func encode(id int64, vector []float32) []byte {
 	record := make([]byte, valuesAt+len(vector))
 	scale := max(slices.Max(vector), -slices.Min(vector), 1e-9) / math.MaxInt8
 	for i, value := range vector {
-		record[valuesAt+i] = byte(int8(math.Round(float64(value / scale))))
+		record[valuesAt+i] = byte(int8(math.Round(float64(value / scale)))) //nolint:gosec // the same bits
 	}
-	binary.LittleEndian.PutUint64(record[idAt:], uint64(id))
+	binary.LittleEndian.PutUint64(record[idAt:], uint64(id)) //nolint:gosec // the same bits
 	binary.LittleEndian.PutUint32(record[scaleAt:], math.Float32bits(scale))
 	binary.LittleEndian.PutUint32(record, crc32.ChecksumIEEE(record[idAt:]))
 	return record
@@ -160,7 +160,7 @@ func (v *vectors) similarity(slot int32, asked []float32, record []byte) (float3
 	}
 	var sum float32
 	for i, value := range record[valuesAt:] {
-		sum += float32(int8(value)) * asked[i]
+		sum += float32(int8(value)) * asked[i] //nolint:gosec // the same bits
 	}
 	return min(1, sum*math.Float32frombits(binary.LittleEndian.Uint32(record[scaleAt:]))), nil
 }

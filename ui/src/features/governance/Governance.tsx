@@ -1,5 +1,6 @@
 import { Page } from "../../components/Page";
 import { t } from "../../i18n";
+import { EmergencyAccesses } from "../projects/Emergency";
 import { Masking } from "./Masking";
 import { Requests } from "./Requests";
 import { Retention } from "./Retention";
@@ -10,6 +11,7 @@ export default function Governance() {
       <Masking />
       <Retention />
       <Requests />
+      <EmergencyAccesses />
     </Page>
   );
 }
