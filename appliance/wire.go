@@ -210,7 +210,7 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	s.Knowledge, err = knowledge.Register(knowledge.Services{
 		Base: base, Home: string(s.home), Index: s.home.index(), Folders: allowed.Only,
 		Access: checker, Site: c.settings, Tasks: tasks, Models: c.models, LLM: client, Reader: texts.Reader, Egress: s.Egress,
-		Timers: s.Timers, Registry: tools, Content: &s.Content, API: s.API, Now: now,
+		Timers: s.Timers, Registry: tools, Content: &s.Content, Mentions: files.Search{Texts: texts, DB: db}.Mentions, API: s.API, Now: now,
 	})
 	if err != nil {
 		return err

@@ -100,6 +100,29 @@ func TestKnowledgeFollowsAFolder(t *testing.T) {
 	kbAwait(s.Client, source, map[string]string{"sync_error": ""})
 }
 
+func TestAnUnmountedInnerShareDeletesNothingAndAMoveKeepsAReview(t *testing.T) {
+	t.Parallel()
+	s, dir := Start(t), t.TempDir()
+	inner, away := filepath.Join(dir, "inner"), filepath.Join(t.TempDir(), "away")
+	kbWrite(t, inner, "leave.txt", "Policy: leave")
+	require.NoError(t, os.Chtimes(filepath.Join(inner, "leave.txt"), time.Time{}, time.Now().AddDate(-2, 0, 0)))
+	source := kbSource(s.Client, "share", Object{"kind": "folder", "config": Object{"path": dir}})
+	kbSettled(s.Client, source)
+	s.Must(post, kbDocuments+kbSearch(s.Client, "leave", "").Get("items.0.document").Str+"/review", nil)
+	s.Stop()
+	require.NoError(t, os.Rename(inner, away))
+	kbWrite(t, inner, ".keep", "")
+	s.Start()
+	kbSync(s.Client, source)
+	assert.Contains(t, kbUnread(s.Client, source)["inner"], "mount the share again")
+	assert.Equal(t, []string{"leave"}, kbTitles(s.Client, "policy"))
+
+	s.Stop()
+	require.NoError(t, errors.Join(os.RemoveAll(inner), os.Rename(away, filepath.Join(dir, "moved"))))
+	s.Start()
+	assert.Equal(t, "[1,0,0]", kbSync(s.Client, source).Get("[documents,unread,outdated]").Raw)
+}
+
 func TestKnowledgeReadsNoFolderThatIsNotForIt(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
@@ -175,6 +198,11 @@ func TestPromiseKnowledgeReadsTheWebThroughTheAllowList(t *testing.T) {
 	assert.Equal(t, front, kbSearch(s.Client, "index", "").Get("items.0.[passage,date]").Raw, "it says the same")
 	assert.EqualValues(t, 1, sent.Load(), "a page that did not change is not sent again")
 
+	for _, change := range []func(){func() { pages.Delete("/docs/") }, func() { pages.Store("/docs/", "Please sign in") }} {
+		change()
+		assert.Contains(t, kbSync(s.Client, source).Get("sync_error").Str, "if that is right")
+		assert.Len(t, kbTitles(s.Client, "policy"), 2)
+	}
 	site.Down()
 	assert.Contains(t, kbSync(s.Client, source).Get("sync_error").Str, "cannot be reached")
 	site.Up()

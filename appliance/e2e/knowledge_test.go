@@ -210,6 +210,33 @@ func TestPromiseKnowledgeSurvivesTheLossOfItsIndex(t *testing.T) {
 	}
 }
 
+func TestPromiseKnowledgeMendsItsIndexWhileItRuns(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	s.Model.Embed(Meanings("holiday vacation"))
+	s.Must(put, "/api/models/default", Object{"embedding_model": "meanings"})
+	dir, source := filepath.Join(string(s.Home), "index"), kbSource(s.Client, "handbook", nil)
+	kbAdd(s.Client, source, "Leave", "Holiday holiday")
+	each := func(pattern string, harm func(path string) error) func() {
+		return func() {
+			files, _ := filepath.Glob(filepath.Join(dir, pattern))
+			require.NotEmpty(t, files)
+			for _, file := range files {
+				require.NoError(t, harm(file))
+			}
+		}
+	}
+	cut := func(path string) error { return os.Truncate(path, 0) }
+	for _, harm := range []func(){each("words/*.zap", cut), each("*", os.RemoveAll), each("vectors", cut)} {
+		kbAwait(s.Client, source, map[string]string{"pending": "0", "unembedded": "0"})
+		kbAwaitTitles(s.Client, "vacation", "Leave")
+		harm()
+		found := kbSearch(s.Client, "holiday", "")
+		assert.True(t, found.Get("rebuilding").Bool() || found.Get("items.#").Int() == 1, found.Body)
+		kbAwaitTitles(s.Client, "vacation", "Leave")
+	}
+}
+
 func TestPromiseKnowledgeWaitsForItsEmbeddingModel(t *testing.T) {
 	t.Parallel()
 	s := Start(t)

@@ -216,3 +216,34 @@ func TestPromiseNoIdentifierIsEmbeddedOrReadFromKnowledgeUnmasked(t *testing.T) 
 	assert.Contains(t, d.Results(d.Assign("clerk", Object{"body": d.Plan(kbAsk("holiday [CPF_1]")) + " for " + aCPF}))[0], personal[3])
 	neverSent(t, d.Model, personal...)
 }
+
+func TestPromiseEveryPartOfALongTableIsMaskedByItsColumns(t *testing.T) {
+	d := atDesk(t)
+	d.Model.Embed(Meanings("patient"))
+	d.Must(put, "/api/models/default", Object{"embedding_model": "meanings", "remote": true})
+	table, phones := "nome,telefone\n", []string{}
+	for i := range 400 {
+		phones = append(phones, fmt.Sprint(1134560000+i))
+		table += "patient," + phones[i] + "\n"
+	}
+	source := kbSource(d.Client, "people", nil)
+	d.Must(post, source+"/documents", kbFile("patients.csv", table))
+	kbAwait(d.Client, source, map[string]string{"pending": "0", "unembedded": "0"})
+	readOn := Use{Tool: "read_file", Arguments: Object{"name": "later.csv", "offset": strings.Index(table, "patient,"+phones[380])}}
+	write := Shell("echo nome,telefone > later.csv; seq -f 'patient,%.0f' 1134560000 1134560399 >> later.csv")
+	assert.Contains(t, d.do(write, readOn)[1], phones[395])
+	assert.Contains(t, d.do(kbAsk("patient"))[0], phones[200])
+	neverSent(t, d.Model, phones[10:390]...)
+}
+
+func TestPromiseRaisingASourceRaisesTheTasksThatReadIt(t *testing.T) {
+	d := atDesk(t)
+	source := kbSource(d.Client, "handbook", nil)
+	kbAdd(d.Client, source, "Hotels", "A hotel may cost 140.")
+	kbSettled(d.Client, source)
+	read, other := d.give(nil, kbAsk("hotel")), d.give(nil, kbAsk("parking"))
+	d.Results(read)
+	d.Results(other)
+	kbSource(d.Client, "handbook", Object{"classification": "restricted"})
+	assert.Equal(t, []string{"restricted", "internal"}, []string{d.Get(read).Get("classification").Str, d.Get(other).Get("classification").Str})
+}

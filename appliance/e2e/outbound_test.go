@@ -121,3 +121,12 @@ func TestPromiseAnAttachmentGoesAsTheVersionThatWasApproved(t *testing.T) {
 	assert.Contains(t, d.Results(task)[0], "personal data (cpf)")
 	assert.Len(t, d.System.Received(), 1)
 }
+
+func TestPromiseACardCalledAnOrderNeedsAPerson(t *testing.T) {
+	t.Parallel()
+	s := Start(t, Call("search", `{"order":"4111111111111111"}`), Say("Done."))
+	masking(s, true)
+	s.Tool("search", "read")
+	assert.Contains(t, s.Decision(s.Assign("clerk", work)).Body, "could be personal data (card)")
+	assert.Empty(t, s.System.Received())
+}

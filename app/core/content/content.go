@@ -42,6 +42,9 @@ const (
 // Finder calls found for each item that mentions the person. It may repeat one, and call from several goroutines.
 type Finder func(ctx context.Context, person *Person, found func(Item)) error
 
+// Mentions reports whether a file mentions a person, and whether it could be read. task is zero for a file that is no task's.
+type Mentions func(ctx context.Context, person *Person, task store.ID, name string, data []byte) (mentions, read bool, err error)
+
 // Put adds a file to an export.
 type Put func(name string, data []byte) error
 

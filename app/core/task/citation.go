@@ -3,6 +3,7 @@ package task
 import (
 	"time"
 
+	"deskhand/app/core/label"
 	"deskhand/app/core/store"
 )
 
@@ -37,4 +38,17 @@ func (s *Tasks) Citations(t *Task) (all []Citation, err error) {
 		return nil
 	}, `SELECT entry -> 'citations' FROM journal WHERE task = ? AND entry -> 'citations' IS NOT NULL ORDER BY seq`, t.ID)
 	return all, err
+}
+
+// RaiseCiting raises the tasks that were shown a passage of a source.
+func (s *Tasks) RaiseCiting(tx *store.Tx, source string, level label.Level) error {
+	tasks, err := store.All(tx, fields, `SELECT `+columns+` FROM tasks t WHERE t.id IN (SELECT task FROM journal
+		WHERE instr(entry, '"citations"') AND EXISTS (SELECT 1 FROM json_each(entry, '$.citations') WHERE value ->> 'source' = ?))`, source)
+	for i := 0; err == nil && i < len(tasks); i++ {
+		if before := tasks[i].Level; level.Above(before) {
+			tasks[i].Level = level
+			err = (&Edit{Tx: tx, Task: &tasks[i], tasks: s}).restate(before)
+		}
+	}
+	return err
 }

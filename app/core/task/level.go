@@ -1,6 +1,9 @@
 package task
 
-import "deskhand/app/core/label"
+import (
+	"deskhand/app/core/label"
+	"deskhand/app/core/store"
+)
 
 // FollowLevel runs fn in the transaction in which a person finds what a task already holds to be more sensitive.
 // It is called while wiring.
@@ -26,4 +29,14 @@ func (e *Edit) tellOfRise() error {
 		}
 	}
 	return nil
+}
+
+// restate saves a change that came from outside the task, with no entry: its age, for retention, stays.
+func (e *Edit) restate(before label.Level) error {
+	if e.Level != before {
+		if err := e.tellOfRise(); err != nil {
+			return err
+		}
+	}
+	return e.Tx.Exec(`UPDATE tasks SET state = ?, revision = revision + 1 WHERE id = ?`, store.JSON{To: &e.State}, e.ID)
 }

@@ -66,13 +66,10 @@ func realign(e *Edit, p *project.Project) error {
 	if err == nil {
 		err = e.saveAudience()
 	}
-	if err == nil && e.Level != level {
-		err = e.tellOfRise()
-	}
 	if err != nil {
 		return err
 	}
-	return e.Tx.Exec(`UPDATE tasks SET state = ?, revision = revision + 1 WHERE id = ?`, store.JSON{To: &e.State}, e.ID)
+	return e.restate(level)
 }
 
 // OverBudgetIn lists a project's tasks that wait for its budget, oldest first. A negative limit is none.

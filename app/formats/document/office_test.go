@@ -123,7 +123,7 @@ func TestDOCXPictures(t *testing.T) {
 	const paste = "import docx\nd = docx.Document()\nd.add_paragraph(%q)\nd.add_picture('/input')\nd.save(out)"
 	assert.Contains(t, read(t, "scan.docx", python(t, scanned(t), fmt.Sprintf(paste, ""))).Text, notice)
 	doc := read(t, "a.docx", python(t, scanned(t), fmt.Sprintf(paste, "See below")))
-	assert.Equal(t, Document{Format: formats.DOCX, Text: "See below", Notes: []string{"Text inside pictures was not read (pictures: 1)."}}, doc)
+	assert.Equal(t, Document{Format: formats.DOCX, Text: "See below", Notes: []string{"Text inside pictures was not read (pictures: 1)."}, Partial: true}, doc)
 }
 
 func TestDOCXRefusals(t *testing.T) {

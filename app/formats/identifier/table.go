@@ -82,13 +82,7 @@ func headingOf(line string) (h heading) {
 			return h
 		}
 	}
-	h.delimiter = '\t'
-	for _, delimiter := range []byte(delimiters) {
-		if strings.IndexByte(line, delimiter) >= 0 {
-			h.delimiter = delimiter
-			break
-		}
-	}
+	h.delimiter = delimiterOf(line)
 	line = strings.TrimRight(line, "\r\n")
 	cells, start, known := row{ends: make([]int, 0, 16)}, 0, false
 	cells.split(line, 0, len(line), h.delimiter)
@@ -106,4 +100,46 @@ func headingOf(line string) (h heading) {
 		return heading{}
 	}
 	return h
+}
+
+// strayLines is how many lines that are no rows may stand within a table, as those of a long cell do.
+const strayLines = 20
+
+// HeadingAbove returns the line that names the columns of identifiers in a table that was cut in two, or nothing.
+// The rest must repeat it, or the values that are known only by their column would go unfound.
+func HeadingAbove(before, rest string) string {
+	next := strings.SplitN(rest[:min(len(rest), longestRow)], "\n", strayLines)
+	before = before[:strings.LastIndexByte(before, '\n')+1]
+	for strays := 0; before != "" && strays < strayLines; strays++ {
+		start := strings.LastIndexByte(before[:len(before)-1], '\n') + 1
+		line := before[start:]
+		before = before[:start]
+		if !slices.ContainsFunc(next, func(row string) bool { return sameColumns(line, row) }) {
+			continue
+		}
+		if strays = -1; slices.ContainsFunc(headingOf(line).columns, func(c cue) bool { return c.names != 0 }) {
+			return line
+		}
+	}
+	return ""
+}
+
+func sameColumns(a, b string) bool {
+	if len(a) > longestRow || strings.TrimSpace(b) == "" {
+		return false
+	}
+	var first, second row
+	delimiter := delimiterOf(a)
+	first.split(a, 0, len(a), delimiter)
+	second.split(b, 0, len(b), delimiter)
+	return len(first.ends) == len(second.ends) && (len(first.ends) > 1 || max(len(a), len(b)) <= longestCell)
+}
+
+func delimiterOf(line string) byte {
+	for _, delimiter := range []byte(delimiters) {
+		if strings.IndexByte(line, delimiter) >= 0 {
+			return delimiter
+		}
+	}
+	return '\t'
 }

@@ -117,5 +117,8 @@ func Head(s string, limit int) string {
 			return s[:cut]
 		}
 	}
+	if space := strings.LastIndexByte(s[:max(limit, 0)], ' '); space >= 0 && space > limit-longestWord { // in a long run of numbers
+		return s[:space+1]
+	}
 	return Prefix(s, limit)
 }

@@ -59,7 +59,7 @@ func (x *Eraser) write(ctx context.Context, archive *zip.Writer, member *people.
 			return err
 		}
 	}
-	list := contents{Request: r.ID}
+	list := contents{Request: r.ID, Items: []exported{}}
 	err := x.eachPage(r.ID, "", func(page []match) error {
 		for i := range page {
 			m := &page[i]

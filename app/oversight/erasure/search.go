@@ -111,7 +111,8 @@ func (x *Eraser) search(ctx context.Context, r *Request) error {
 			return err
 		}
 		if !anything {
-			return x.move(tx, r, nothingFound, "")
+			// What was deleted in the ordinary way may still lie in unused space.
+			return cmp.Or(x.move(tx, r, nothingFound, ""), x.owe(tx, purgeChore))
 		}
 		due := x.Now().Add(time.Duration(x.Site.Only().ExpireHours) * time.Hour)
 		return cmp.Or(x.move(tx, r, found, ""), x.Timers.Set(tx, lapseTimer, r.ID.String(), due))

@@ -91,7 +91,7 @@ var (
 	office = []formats.Format{formats.DOCX, formats.PPTX, formats.XLSX, formats.ODS}
 )
 
-// Mentions reports whether a file mentions a person, and whether it could be read. task is zero for a file that is no task's.
+// Mentions is a [content.Mentions].
 func (s Search) Mentions(ctx context.Context, person *content.Person, task store.ID, name string, data []byte) (mentions, read bool, err error) {
 	format, _ := formats.Detect(name, data) // an unknown one is still searched as bytes
 	isTyped := slices.Contains(typed, format)

@@ -14,6 +14,7 @@ import (
 	"deskhand/app/core/file"
 	"deskhand/app/core/tool"
 	"deskhand/app/formats/document"
+	"deskhand/app/formats/identifier"
 	"deskhand/app/formats/text"
 )
 
@@ -113,9 +114,13 @@ func (t *Texts) Page(ctx context.Context, call tool.Call, f *file.File, ocr bool
 		return tool.Result{}, fault.Invalid("offset", "the text has only %d bytes", len(whole))
 	}
 	start := len(text.Head(whole, int(offset)))
-	page := text.Head(whole[start:], call.Room-footerBytes)
+	head := identifier.HeadingAbove(whole[:start], whole[start:])
+	if len(head) > call.Room/2 {
+		head = ""
+	}
+	page := text.Head(whole[start:], call.Room-footerBytes-len(head))
 	if start+len(page) == len(whole) {
-		return tool.Result{Text: cmp.Or(page, "[The file has no text.]")}, nil
+		return tool.Result{Text: cmp.Or(head+page, "[The file has no text.]")}, nil
 	}
 	if lineEnd := strings.LastIndexByte(page, '\n'); lineEnd > len(page)/2 {
 		page = page[:lineEnd+1]
@@ -124,5 +129,5 @@ func (t *Texts) Page(ctx context.Context, call tool.Call, f *file.File, ocr bool
 	if ocr {
 		how = " and ocr true"
 	}
-	return tool.Result{Text: fmt.Sprintf("%s\n[The text has %d bytes. To read on, call read_file with offset %d%s.]", page, len(whole), start+len(page), how)}, nil
+	return tool.Result{Text: fmt.Sprintf("%s\n[The text has %d bytes. To read on, call read_file with offset %d%s.]", head+page, len(whole), start+len(page), how)}, nil
 }

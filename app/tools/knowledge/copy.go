@@ -52,7 +52,21 @@ func (l *Library) copyFrom(ctx context.Context, origin Origin, source, mark stri
 			gone = append(gone, r.id)
 		}
 	}
+	if len(gone) > 0 {
+		if err := l.keepReviews(source, gone); err != nil {
+			return "", err
+		}
+	}
 	return listing.Mark, l.removeAll(ctx, gone)
+}
+
+// keepReviews has a file that was only moved or renamed count as reviewed when it last was.
+func (l *Library) keepReviews(source string, gone []store.ID) error {
+	return l.DB.Write(func(tx *store.Tx) error {
+		return tx.Exec(`UPDATE knowledge_documents AS d SET reviewed = old.reviewed FROM (
+			SELECT digest, max(reviewed) AS reviewed FROM knowledge_documents WHERE id IN (SELECT CAST(value AS INTEGER) FROM json_each(?)) GROUP BY digest
+		) old WHERE d.source = ? AND d.digest = old.digest AND d.digest != '' AND d.reviewed < old.reviewed`, store.JSON{To: gone}, source)
+	})
 }
 
 func (item *Item) matches(old *record) bool {

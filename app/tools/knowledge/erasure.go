@@ -1,6 +1,7 @@
 package knowledge
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"math"
@@ -51,15 +52,20 @@ func (l *Library) findDocuments(ctx context.Context, person *content.Person, fou
 		return err
 	}
 	type file struct {
-		document string
-		data     []byte
+		document, name string
+		data           []byte
 	}
-	return store.Each(l.DB, func(f *file) []any { return []any{&f.document, &f.data} }, func(f file) error {
-		if person.InBytes(f.data) { // as in a comment or a property, which the text leaves out
-			found(content.Item{Key: f.document})
+	// A file's comments and properties are not in its text. Only a zipped one has to be opened again to see them.
+	return store.Each(l.DB, func(f *file) []any { return []any{&f.document, &f.name, &f.data} }, func(f file) (err error) {
+		mentions, read := person.InBytes(f.data), true
+		if !mentions && bytes.HasPrefix(f.data, []byte("PK")) {
+			mentions, read, err = l.Mentions(ctx, person, 0, f.name, f.data)
 		}
-		return ctx.Err()
-	}, `SELECT document, data FROM knowledge_files`)
+		if mentions || !read {
+			found(content.Item{Key: f.document, Unread: !mentions})
+		}
+		return cmp.Or(err, ctx.Err())
+	}, `SELECT f.document, d.location, f.data FROM knowledge_files f JOIN knowledge_documents d ON d.id = f.document`)
 }
 
 func (l *Library) lookAtDocument(m *people.Member, key string) (*content.Look, error) {

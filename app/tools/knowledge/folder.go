@@ -1,13 +1,16 @@
 package knowledge
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 
@@ -52,15 +55,39 @@ func (f *serverFolder) List(ctx context.Context, to *Listing) error {
 	if err != nil {
 		return fmt.Errorf("%s %w", f.path, folder.Unreadable(err))
 	}
-	// Where a share is not mounted there is another folder, an empty one.
-	stat := top.Sys().(*syscall.Stat_t)
-	identity := fmt.Sprint(stat.Dev, "/", stat.Ino)
-	if len(entries) == 0 && to.Mark != "" && to.Mark != identity {
-		return fmt.Errorf("%s is empty and is not the folder that it was; mount the share again, or put any file in it", f.path)
+	w := walker{serverFolder: f, root: root, to: to, now: map[string]string{}}
+	_ = json.Unmarshal([]byte(to.Mark), &w.before) // the first pass has none
+	if w.unmounted("", top, entries) {
+		return fmt.Errorf("%s %w", f.path, errUnmounted)
 	}
-	to.Mark = identity
-	f.walk(ctx, root, "", entries, to)
-	return ctx.Err()
+	w.walk(ctx, "", entries)
+	mark, err := json.Marshal(w.now)
+	to.Mark = string(mark)
+	return cmp.Or(err, ctx.Err())
+}
+
+// walker is one pass over a folder. before and now say, by name, which folder on which device each one is.
+type walker struct {
+	*serverFolder
+	root        *os.Root
+	to          *Listing
+	before, now map[string]string
+}
+
+var errUnmounted = errors.New("is empty and is not the folder that it was; mount the share again, or put any file in it")
+
+// unmounted knows that where a share is not mounted there is another folder, an empty one.
+func (w walker) unmounted(name string, info fs.FileInfo, entries []fs.DirEntry) bool {
+	stat := info.Sys().(*syscall.Stat_t)
+	identity, was := fmt.Sprint(stat.Dev, "/", stat.Ino), w.before[name]
+	switch {
+	case slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return !folder.PassedOver(entry.Name()) }):
+		w.now[name] = identity
+	case was != "" && was != identity:
+		w.now[name] = was
+		return true
+	}
+	return false
 }
 
 func readDir(root *os.Root, name string) ([]fs.DirEntry, error) {
@@ -72,7 +99,7 @@ func readDir(root *os.Root, name string) ([]fs.DirEntry, error) {
 	return dir.ReadDir(-1)
 }
 
-func (f *serverFolder) walk(ctx context.Context, root *os.Root, dir string, entries []fs.DirEntry, to *Listing) {
+func (w walker) walk(ctx context.Context, dir string, entries []fs.DirEntry) {
 	for _, entry := range entries {
 		if folder.PassedOver(entry.Name()) || ctx.Err() != nil {
 			continue
@@ -84,25 +111,27 @@ func (f *serverFolder) walk(ctx context.Context, root *os.Root, dir string, entr
 			continue
 		case err != nil:
 			item.Covers, item.Read = true, failing(folder.Unreadable(err))
-		case info.IsDir() && folder.IsHome(filepath.Join(f.path, name)):
+		case info.IsDir() && folder.IsHome(filepath.Join(w.path, name)):
 			item.Refused = folder.ErrHome.Error()
 		case info.IsDir():
-			f.Watch(filepath.Join(f.path, name))
-			inside, err := readDir(root, name)
-			if err == nil {
-				f.walk(ctx, root, name, inside, to)
+			w.Watch(filepath.Join(w.path, name))
+			inside, err := readDir(w.root, name)
+			if err != nil {
+				err = folder.Unreadable(err)
+			} else if err = errUnmounted; !w.unmounted(name, info, inside) {
+				w.walk(ctx, name, inside)
 				continue
 			}
-			item.Key, item.Covers, item.Read = name+"/", true, failing(folder.Unreadable(err))
+			item.Key, item.Covers, item.Read = name+"/", true, failing(err)
 		case !info.Mode().IsRegular():
 			item.Refused = "is a link or a device, which is not followed; put the file itself here"
 		case info.Size() > maxBytes:
 			item.Refused = tooLarge
 		default:
 			item.Modified, item.Version = info.ModTime(), folder.Version(info)
-			item.Read = func(context.Context) ([]byte, error) { return f.read(name, info) }
+			item.Read = func(context.Context) ([]byte, error) { return w.read(name, info) }
 		}
-		to.Found(item)
+		w.to.Found(item)
 	}
 }
 

@@ -3,7 +3,7 @@ package knowledge
 import (
 	"cmp"
 	"context"
-	"os"
+	"log/slog"
 	"time"
 
 	"deskhand/app/core/label"
@@ -15,25 +15,50 @@ const batchPassages = 1000
 
 // openIndex throws away an index that is ahead of the database, as after a restore.
 func (l *Library) openIndex() (err error) {
-	latest, err := store.Value[int64](l.DB, `SELECT coalesce(max(seq), 0) FROM knowledge_changes`)
+	if l.index, err = index.Open(l.Index); err == nil {
+		err = l.expectAll()
+	}
 	if err != nil {
 		return err
 	}
-	if l.index, err = index.Open(l.Index); err != nil {
-		return err
-	}
-	if cursor, err := l.index.Cursor(); err == nil && cursor <= latest {
+	if cursor, err := l.index.Cursor(); err == nil && cursor <= l.whole.Load() {
 		return nil
 	}
-	if err := cmp.Or(l.index.Close(), os.RemoveAll(l.Index)); err != nil {
-		return err
-	}
-	l.index, err = index.Open(l.Index)
+	return l.index.Reset()
+}
+
+func (l *Library) expectAll() error {
+	latest, err := store.Value[int64](l.DB, `SELECT coalesce(max(seq), 0) FROM knowledge_changes`)
+	l.whole.Store(latest)
 	return err
+}
+
+// rebuilding reports whether the index still lacks some of what was stored when it was opened or emptied.
+func (l *Library) rebuilding() bool {
+	cursor, err := l.index.Cursor()
+	return err != nil || cursor < l.whole.Load()
+}
+
+// mend empties an index whose files were harmed, and has it filled again.
+func (l *Library) mend() error {
+	if l.index.Sound() {
+		return nil
+	}
+	l.following.Lock()
+	defer l.following.Unlock()
+	if l.index.Sound() {
+		return nil
+	}
+	slog.Warn("the search index is damaged, and is being rebuilt")
+	defer l.changed.send()
+	return cmp.Or(l.expectAll(), l.index.Reset())
 }
 
 // follow applies the changes that the index has not seen.
 func (l *Library) follow(ctx context.Context) error {
+	if err := l.mend(); err != nil {
+		return err
+	}
 	l.following.Lock()
 	defer l.following.Unlock()
 	for ctx.Err() == nil {

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -47,6 +48,7 @@ type Services struct {
 	Timers   *timer.Timers
 	Registry *tool.Registry
 	Content  *content.Kinds
+	Mentions content.Mentions
 	API      *api.API
 	Now      func() time.Time
 }
@@ -61,6 +63,8 @@ type Library struct {
 	parsing *semaphore.Weighted
 	// following is held while the index is brought up to date.
 	following sync.Mutex
+	// whole is the cursor at which a rebuild is done.
+	whole     atomic.Int64
 	gaps      unsavedGaps
 	embedding embeddingState
 

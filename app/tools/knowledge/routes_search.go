@@ -24,7 +24,8 @@ type Hit struct {
 // Hits are the best first.
 type Hits struct {
 	api.Page[Hit]
-	Answered bool `json:"answered" doc:"Whether any passage matches the question well"`
+	Answered   bool `json:"answered" doc:"Whether any passage matches the question well"`
+	Rebuilding bool `json:"rebuilding,omitzero" doc:"The index is being rebuilt, so passages may be missing"`
 }
 
 type searchQuery struct {
@@ -62,14 +63,14 @@ func (l *Library) searchForMember(ctx context.Context, m *people.Member, in *sea
 	}
 	sources := l.searchable(s)
 	hits, err := l.find(ctx, s, sources)
-	found := Hits{Page: api.Page[Hit]{Items: make([]Hit, len(hits))}, Answered: answered(hits)}
+	found := Hits{Page: api.Page[Hit]{Items: make([]Hit, len(hits))}, Answered: answered(hits), Rebuilding: s.partial}
 	for i, h := range hits {
 		if found.Items[i].Passage = l.show(h); in.Highlight {
 			found.Items[i].Marks, found.Items[i].TitleMarks = marks(s.Query, h.Text), marks(s.Query, h.title)
 		}
 	}
 	// What a filter hid is no gap.
-	if narrowed := in.Source != "" || in.Since != "" || in.Current; err == nil && !found.Answered && !in.Typing && !narrowed {
+	if narrowed := in.Source != "" || in.Since != "" || in.Current; err == nil && !found.Answered && !found.Rebuilding && !in.Typing && !narrowed {
 		l.noteGap(in.Words, 0, sources)
 	}
 	return api.Answer(found, err)

@@ -24,6 +24,8 @@ type search struct {
 	level   label.Level
 	since   time.Time
 	current bool
+	// partial is set by the search, when the index was being rebuilt.
+	partial bool
 }
 
 // hit is a passage that was found, and that the askers may read.
@@ -85,6 +87,10 @@ func (l *Library) find(ctx context.Context, s *search, sources []*Source) ([]hit
 	if len(sources) == 0 {
 		return nil, nil
 	}
+	if err := l.mend(); err != nil {
+		return nil, err
+	}
+	s.partial = l.rebuilding()
 	byID := make(map[string]*Source, len(sources))
 	for _, source := range sources {
 		byID[source.ID] = source

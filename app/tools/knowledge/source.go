@@ -156,6 +156,11 @@ func (l *Library) checkReaders(old, s *Source) error {
 func (l *Library) followSource(c config.Change[Source]) error {
 	c.Tx.OnCommit(l.indexed.send) // a lower level may let it be embedded
 	s := cmp.Or(c.New, c.Old)
+	if c.Old != nil && s.Level.Above(c.Old.Level) {
+		if err := l.Tasks.RaiseCiting(c.Tx, s.Name, s.Level); err != nil {
+			return err
+		}
+	}
 	if c.Old != nil && c.New != nil && c.Old.Config.equal(c.New.Config) {
 		return nil
 	}

@@ -26,6 +26,7 @@ const (
 	longestQuestion       = 2000
 
 	nothingFound = "The knowledge base has nothing on this. Try other words, or say that you found nothing.\n"
+	rebuilding   = "The search index is being rebuilt, so passages may be missing. Tell the person so.\n"
 	weakMatch    = "None of these matches the question well.\n"
 	howToCite    = "Answer from these passages only. After each fact, put its passage's number in square brackets, like [%d].\n"
 	aboveModel   = "Some sources were not searched, since their classification is above what your model may receive. Tell the person so.\n"
@@ -71,7 +72,9 @@ func (l *Library) searchForTask(ctx context.Context, call tool.Call, a arguments
 		return tool.Result{}, err
 	}
 	var remarks string
-	if !answered(hits) {
+	if s.partial {
+		remarks = rebuilding
+	} else if !answered(hits) {
 		l.noteGap(a.Query, call.Task.ID, sources)
 		if remarks = nothingFound; len(hits) > 0 {
 			remarks = weakMatch

@@ -87,6 +87,7 @@ func (w web) List(ctx context.Context, to *Listing) error {
 		add(visit{address: address, depth: w.Depth})
 	}
 	var failure error
+	var linking []string // the starting pages that lead on
 	reached, incomplete := false, false
 	for i := 0; i < len(queue) && ctx.Err() == nil; i++ {
 		if i == mostPages {
@@ -94,24 +95,42 @@ func (w web) List(ctx context.Context, to *Listing) error {
 		}
 		v := queue[i]
 		item, page, err := w.fetch(ctx, v, to.Version(v.address))
+		scope, links := v.follow(page)
+		if start := v.scope == "" && v.depth > 0; start && len(links) > 0 {
+			linking = append(linking, v.address)
+		} else if start && err == nil && slices.Contains(strings.Fields(to.Mark), v.address) {
+			// Such as a page that asks to sign in. Taken at its word, it would delete all that it used to lead to.
+			err, item.Refused = errors.New(cmp.Or(item.Refused, "no longer links to any page")+"; if that is right, change the source's addresses or depth"), ""
+			item.Version = ""
+		}
 		if reached = reached || err == nil; err != nil {
 			failure, incomplete = cmp.Or(failure, fmt.Errorf("%s %w", v.address, err)), incomplete || v.depth > 0
 			item.Read = failing(err)
 		}
-		if to.Found(item); page == nil || v.depth == 0 {
-			continue
-		}
-		scope := cmp.Or(v.scope, page.address.ResolveReference(&url.URL{Path: "./"}).String())
-		for _, link := range page.links {
-			if address := pageAddress(link); strings.HasPrefix(address, scope) && !isPicture(link.Path) {
-				add(visit{address: address, scope: scope, depth: v.depth - 1})
-			}
+		to.Found(item)
+		for _, address := range links {
+			add(visit{address: address, scope: scope, depth: v.depth - 1})
 		}
 	}
+	to.Mark = strings.Join(linking, " ")
 	if !reached || incomplete {
 		return cmp.Or(ctx.Err(), failure)
 	}
 	return ctx.Err()
+}
+
+// follow gives the links of a page, which may be nil, that the sync goes on to.
+func (v visit) follow(page *htmlPage) (scope string, addresses []string) {
+	if page == nil || v.depth == 0 {
+		return "", nil
+	}
+	scope = cmp.Or(v.scope, page.address.ResolveReference(&url.URL{Path: "./"}).String())
+	for _, link := range page.links {
+		if address := pageAddress(link); address != v.address && strings.HasPrefix(address, scope) && !isPicture(link.Path) {
+			addresses = append(addresses, address)
+		}
+	}
+	return scope, addresses
 }
 
 func isPicture(name string) bool {

@@ -17,17 +17,14 @@ import (
 	"deskhand/sandboxes/container"
 )
 
-// Mentions reports whether a file mentions a person, and whether it could be read. task is zero for a file of a home.
-type Mentions func(ctx context.Context, person *content.Person, task store.ID, name string, data []byte) (mentions, read bool, err error)
-
 // search looks through workspaces. A task's folder goes with the task. Of a home, whose key is its employee's id, only the files that mention the person go.
 type search struct {
 	*Desks
-	mentions Mentions
+	mentions content.Mentions
 }
 
 // Content is the workspaces, which live under folder.
-func (d *Desks) Content(folder string, mentions Mentions) content.Kind {
+func (d *Desks) Content(folder string, mentions content.Mentions) content.Kind {
 	s := search{d, mentions}
 	return content.Kind{
 		Name: "workspace", Folders: []string{folder}, Find: s.find, EraseTasks: d.eraseTasks,

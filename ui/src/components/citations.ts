@@ -2,7 +2,7 @@ import type { Nodes, PhrasingContent, Root } from "mdast";
 import type { Plugin } from "unified";
 
 /** [1], [1, 2] or [1-3]. Four digits are a year. */
-export const citation = /\[(\d{1,3}(?: ?[,;–-] ?\d{1,3})*)\]/;
+export const citation = /[[【]\^?(\d{1,3}(?: ?[,;–-] ?\d{1,3})*)[\]】]/;
 
 const longestRange = 20;
 

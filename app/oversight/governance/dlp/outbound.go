@@ -45,6 +45,9 @@ func (o outbound) check(ctx context.Context, p tool.Proposal) (tool.Objection, e
 			strings.Join(s.found.Names(), ", "))
 	case s.unread != "":
 		why = "an attachment cannot be checked for personal data, so it may not leave the company. " + s.unread
+	case s.doubted != 0:
+		why = fmt.Sprintf("a number in it could be personal data (%s).", strings.Join(s.doubted.Names(), ", "))
+		return tool.Objection{Mode: authority.Approve, Reason: authority.Reason{Code: "outbound", Detail: why}}, nil
 	default:
 		return tool.Objection{}, nil
 	}

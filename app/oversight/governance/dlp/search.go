@@ -20,9 +20,10 @@ import (
 
 // search looks for identifiers in all that one call would send.
 type search struct {
-	reader       document.Reader
-	kinds, found identifier.Kind
-	unsure       map[suspect]bool
+	reader document.Reader
+	// doubted is what has right check digits, and stands where an order number would.
+	kinds, found, doubted identifier.Kind
+	unsure                map[suspect]bool
 	// unread says what could not be searched.
 	unread string
 }
@@ -36,6 +37,10 @@ func (s *search) text(text string) {
 	for _, m := range (&identifier.Finder{Kinds: s.kinds}).Find(text) {
 		if m.Unsure {
 			s.unsure[suspect{m.Kind, m.Key()}] = true
+			alone := (&identifier.Finder{Kinds: m.Kind & (identifier.CPF | identifier.CNPJ | identifier.Card)}).Find(m.Text)
+			if len(alone) > 0 && !alone[0].Unsure {
+				s.doubted |= m.Kind
+			}
 		} else {
 			s.found |= m.Kind
 		}

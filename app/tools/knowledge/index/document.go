@@ -1,6 +1,8 @@
 package index
 
 import (
+	"slices"
+
 	bleve "github.com/blevesearch/bleve_index_api"
 )
 
@@ -24,21 +26,35 @@ type document struct {
 	fields []*field
 }
 
-// document puts an entry's words in the one field of its language.
+// document puts an entry's words in the field of its language or, as for most tables and slides, of each that it may be in.
 func (s stems) document(entry Entry) *document {
 	above, body := tokenize(entry.Title+"\n"+entry.Heading), tokenize(entry.Text)
-	tongue := languageOf(above, body)
-	counts, length := make(map[string]int, len(above)+len(body)/2), 1
-	count := func(tokens []token, weight int) {
-		for _, t := range tokens {
-			if !tongue.skips(t) {
-				counts[s.of(tongue, t.text)] += weight
-				length += weight
-			}
+	tongue, sure := languageOf(above, body)
+	moreAbove, moreBody := otherSpellings(above), otherSpellings(body)
+	above, body = slices.DeleteFunc(above, tongue.skips), slices.DeleteFunc(body, tongue.skips)
+	length := 1 + titleWeight*len(above) + len(body)
+	above, body = append(above, moreAbove...), append(body, moreBody...)
+	keys := newField(keysField, len(entry.Keys))
+	for _, key := range entry.Keys {
+		keys.terms[key] = present
+	}
+	fields := []*field{keys, countedField(lengthField, lengthTerm, length)}
+	for _, l := range languages {
+		if l == tongue || !sure {
+			fields = append(fields, s.words(l, above, body))
 		}
 	}
-	count(above, titleWeight)
-	count(body, 1)
+	return &document{id: name(entry.ID), fields: fields}
+}
+
+func (s stems) words(tongue *language, above, body []token) *field {
+	counts := make(map[string]int, len(above)+len(body)/2)
+	for _, t := range above {
+		counts[s.of(tongue, t.text)] += titleWeight
+	}
+	for _, t := range body {
+		counts[s.of(tongue, t.text)]++
+	}
 	words := newField(tongue.name, len(counts)*3/2)
 	for term, times := range counts {
 		words.terms[term] = present
@@ -48,11 +64,7 @@ func (s stems) document(entry Entry) *document {
 			}
 		}
 	}
-	keys := newField(keysField, len(entry.Keys))
-	for _, key := range entry.Keys {
-		keys.terms[key] = present
-	}
-	return &document{id: name(entry.ID), fields: []*field{words, keys, countedField(lengthField, lengthTerm, length)}}
+	return words
 }
 
 func (d *document) AddIDField() {

@@ -44,6 +44,7 @@ type Index struct {
 	queue   *bleve.AnalysisQueue
 	vectors *vectors
 	facts   facts
+	checked checked
 
 	// writing lets one change run at a time.
 	writing sync.Mutex
@@ -55,20 +56,34 @@ type Index struct {
 // Open opens the index that has dir to itself. One that is missing, damaged or of another format starts empty.
 func Open(dir string) (*Index, error) {
 	x := &Index{dir: dir, queue: bleve.NewAnalysisQueue(1), vectors: &vectors{path: filepath.Join(dir, "vectors")}}
-	if x.fresh = x.verify() != nil; x.fresh {
-		// Vectors go too, since nothing says any more which of their passages were deleted.
-		if err := os.RemoveAll(dir); err != nil {
-			return nil, err
-		}
-	}
 	var err error
-	if x.words, err = x.openWords(false); err == nil && x.fresh {
-		err = x.Apply(Batch{})
+	if x.fresh = x.verify() != nil; x.fresh {
+		err = x.startEmpty()
+	} else {
+		x.words, err = x.openWords(false)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open the search index: %w", err), x.Close())
 	}
 	return x, nil
+}
+
+// startEmpty drops the vectors too, since nothing says any more which of their passages were deleted.
+func (x *Index) startEmpty() (err error) {
+	if err := os.RemoveAll(x.dir); err != nil {
+		return err
+	}
+	if x.words, err = x.openWords(false); err != nil {
+		return err
+	}
+	return x.words.Batch(changesTo(0))
+}
+
+func changesTo(cursor int64) *bleve.Batch {
+	changes := bleve.NewBatch()
+	changes.SetInternal([]byte(formatKey), []byte(format))
+	changes.SetInternal([]byte(cursorKey), []byte(name(cursor)))
+	return changes
 }
 
 // Fresh says that Open found no sound index, so that the caller must put every passage.
@@ -89,15 +104,13 @@ func (x *Index) Close() error {
 
 // Apply returns once the batch is on disk and searches see it. Batches of about a thousand passages are fastest.
 func (x *Index) Apply(batch Batch) error {
-	changes, analysis := bleve.NewBatch(), stems{}
+	changes, analysis := changesTo(batch.Cursor), stems{}
 	for _, entry := range batch.Put {
 		changes.Update(analysis.document(entry))
 	}
 	for _, id := range batch.Delete {
 		changes.Delete(name(id))
 	}
-	changes.SetInternal([]byte(formatKey), []byte(format))
-	changes.SetInternal([]byte(cursorKey), []byte(name(batch.Cursor)))
 
 	x.writing.Lock()
 	defer x.writing.Unlock()

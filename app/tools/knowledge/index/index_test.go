@@ -223,7 +223,7 @@ func TestPurgeLeavesNoByteOfADeletedPassage(t *testing.T) {
 	require.NoError(t, x.Apply(index.Batch{Delete: []int64{1}, Cursor: 9}))
 	require.NoError(t, x.SetVectors("model", []int64{1}, [][]float32{vector}), "an embedding that was under way")
 	require.NoError(t, x.Purge(t.Context()))
-	assert.Equal(t, []string{"holiday", "polici", " "}, traces())
+	assert.Equal(t, []string{"holiday", "polici", " ", "holiday", "policy"}, traces())
 	assert.Equal(t, []int64{2}, find(t, x, index.Query{Words: "qzxjvkwq policy"}))
 
 	require.NoError(t, x.Apply(index.Batch{Delete: []int64{2}, Cursor: 9}))

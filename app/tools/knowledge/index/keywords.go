@@ -60,17 +60,21 @@ func tallyWords(ctx context.Context, parts []part, words []word, tallies [][]tal
 	matches, having := make([][]match, len(words)), make([]float64, len(words))
 	for i, p := range parts {
 		count, length = count+float64(p.passages.GetCardinality()), length+p.length
+		found := make([][]*roaring.Bitmap, len(words))
 		for l, language := range languages {
 			terms, err := openDictionary(p.segment, language.name)
 			for w := 0; w < len(words) && err == nil; w++ {
 				err = words[w].eachTerm(terms, l, func(term string, weight float32, passages *roaring.Bitmap) {
-					having[w] += float64(passages.GetCardinality())
+					found[w] = append(found[w], passages)
 					matches[w] = append(matches[w], match{i, terms, term, weight, roaring.And(passages, p.allowed)})
 				})
 			}
 			if err != nil {
 				return err
 			}
+		}
+		for w := range words {
+			having[w] += float64(countAny(found[w]))
 		}
 	}
 	rarity := func(w int) float32 { n := min(having[w], count); return float32(math.Log(1 + (count-n+0.5)/(n+0.5))) }
@@ -89,6 +93,17 @@ func tallyWords(ctx context.Context, parts []part, words []word, tallies [][]tal
 		}
 	}
 	return nil
+}
+
+// countAny counts a passage once, though it has the word in two languages.
+func countAny(sets []*roaring.Bitmap) uint64 {
+	switch len(sets) {
+	case 1:
+		return sets[0].GetCardinality()
+	case 2:
+		return sets[0].OrCardinality(sets[1])
+	}
+	return roaring.FastOr(sets...).GetCardinality()
 }
 
 func (m match) score(tallies []tally, lengths []float32, usualLength, weight float32, word uint8) error {

@@ -41,11 +41,17 @@ func (l *language) skips(t token) bool { return t.kind == plainWord && l.stop[t.
 // portugueseEndings tell a text that has no stop words, such as a table or a title.
 var portugueseEndings = []string{"cao", "coes", "sao", "soes", "dade", "dades", "mento", "mentos", "encia", "ario", "arios", "ados", "idos"}
 
-// languageOf goes by the stop words and the endings.
-func languageOf(texts ...[]token) *language {
+// clearLead is how many more signs one language needs to leave no doubt.
+const clearLead = 3
+
+// languageOf goes by the stop words and the endings. The parts of e-mail and acme.com are no words of either.
+func languageOf(texts ...[]token) (_ *language, sure bool) {
 	lead := 0
 	for _, tokens := range texts {
-		for _, t := range tokens {
+		for i, t := range tokens {
+			if t.kind != plainWord || t.glue != 0 || i+1 < len(tokens) && tokens[i+1].glue != 0 {
+				continue
+			}
 			if languages[0].stop[t.text] {
 				lead--
 			}
@@ -62,9 +68,9 @@ func languageOf(texts ...[]token) *language {
 		}
 	}
 	if lead > 0 {
-		return languages[1]
+		return languages[1], lead >= clearLead
 	}
-	return languages[0]
+	return languages[0], -lead >= clearLead
 }
 
 func snowball(stem func(*snowballstem.Env) bool, word string) string {

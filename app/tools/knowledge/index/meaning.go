@@ -76,8 +76,8 @@ func (v *vectors) blend(q Query, parts []part, tallies [][]tally, byWords []cand
 			c.rank = c.tally.score
 			// While a backlog is being embedded, a passage that still waits is ranked by its words.
 			if slot, ok := v.slots[c.id]; ok {
-				if c.similarity, err = v.similarity(slot, asked, record); err != nil {
-					return err
+				if c.similarity, ok = v.similarity(slot, asked, record); !ok {
+					return nil // words work alone
 				}
 				c.rank = (1-meaningWeight)*c.tally.score + meaningWeight*c.similarity
 			}

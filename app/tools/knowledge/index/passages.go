@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"unicode"
@@ -10,6 +11,7 @@ import (
 
 	"deskhand/app/formats"
 	documents "deskhand/app/formats/document"
+	"deskhand/app/formats/identifier"
 	texts "deskhand/app/formats/text"
 )
 
@@ -30,12 +32,16 @@ const (
 )
 
 var (
-	headingLine = regexp.MustCompile(`^(#{1,6})[ \t\x{A0}]+(\S.*?)\s*$`)
+	headingLine = regexp.MustCompile(`^(#{1,6})[ \t\x{A0}]+(\S.*?)(?: +#+)?\s*$`)
 	tableHead   = regexp.MustCompile(`(?m)^\|.*\n\|[ :|-]*-[ :|-]*\r?\n`)
 )
 
 // Split cuts a document into passages, in order. None crosses a heading or a page, and the rest of a table repeats its head.
 func Split(doc documents.Document) []Passage {
+	if doc.Format == formats.CSV {
+		header, _, _ := strings.Cut(trim(doc.Text), "\n")
+		return appendPieces(nil, Passage{}, doc.Text, header+"\n")
+	}
 	if len(doc.Pages) == 0 {
 		return sections(doc.Text, 0)
 	}
@@ -43,7 +49,7 @@ func Split(doc documents.Document) []Passage {
 	for i, page := range doc.Pages {
 		if doc.Format == formats.PDF || doc.Format == formats.Image {
 			// Their text is not Markdown: "# of days" is no heading.
-			passages = appendPieces(passages, "", i+1, page)
+			passages = appendPieces(passages, Passage{Page: i + 1}, page, "")
 		} else {
 			passages = append(passages, sections(page, i+1)...)
 		}
@@ -66,7 +72,7 @@ func sections(text string, page int) []Passage {
 			body = path[level-1]
 		}
 		heading := strings.Join(strings.FieldsFunc(strings.Join(path[:level], "\n"), func(r rune) bool { return r == '\n' }), " › ")
-		passages = appendPieces(passages, heading, page, body)
+		passages = appendPieces(passages, Passage{Heading: heading, Page: page}, body, "")
 	}
 	for line := range strings.Lines(text) {
 		switch {
@@ -90,21 +96,26 @@ func sections(text string, page int) []Passage {
 	return passages
 }
 
-// appendPieces cuts a section into pieces of about one size, so that none is a stub.
-func appendPieces(passages []Passage, heading string, page int, text string) []Passage {
+// appendPieces cuts a section into pieces of about one size, so that none is a stub. header is that of a text which is all rows.
+func appendPieces(passages []Passage, place Passage, text, header string) []Passage {
 	head := ""
 	for text = trim(text); text != ""; {
 		room, end := MaxPassage-len(head), len(text)
 		if end > room {
-			end = cut(text, min(room, len(text)/(len(text)/room+1)+room/8))
+			limit := min(room, len(text)/(len(text)/room+1)+room/8)
+			if end = strings.LastIndexByte(text[:limit], '\n') + 1; header == "" || end < limit/2 {
+				end = cut(text, limit)
+			}
 		}
 		piece := head + trim(text[:end])
-		passages = append(passages, Passage{Heading: heading, Page: page, Text: piece})
+		passages = append(passages, Passage{Heading: place.Heading, Page: place.Page, Text: piece})
 		text, head = trim(text[end:]), ""
 		if strings.HasPrefix(text, "|") && !strings.HasPrefix(text, tableAtStart(text)) {
 			if heads := tableHead.FindAllString(piece+"\n", -1); len(heads) > 0 && len(heads[len(heads)-1]) < MaxPassage/2 {
 				head = heads[len(heads)-1]
 			}
+		} else if above := cmp.Or(identifier.HeadingAbove(piece+"\n", text), header); len(above) < MaxPassage/2 {
+			head = above
 		}
 	}
 	return passages

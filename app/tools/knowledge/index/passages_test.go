@@ -51,6 +51,17 @@ func TestEveryPassageOfALongTableHasItsHeadAndWholeRows(t *testing.T) {
 	assert.Equal(t, rows, kept)
 }
 
+func TestEveryPassageOfALongCSVHasItsHeader(t *testing.T) {
+	const head = "city,hotel_limit\n"
+	rows, kept := "# of nights,2\n"+strings.Repeat("St. Town. North,331\n", 400), ""
+	for _, passage := range index.Split(document.Document{Format: formats.CSV, Text: head + rows}) {
+		own, headed := strings.CutPrefix(passage.Text, head)
+		assert.True(t, headed && passage.Heading == "", passage.Text)
+		kept += own + "\n"
+	}
+	assert.Equal(t, rows, kept)
+}
+
 func TestSplittingLosesAndReordersNothing(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	bare := func(text string) string { return strings.Join(strings.Fields(text), "") }

@@ -51,7 +51,8 @@ func (w word) startsLike(text string) bool {
 // words returns the distinct words that count.
 func (q Query) words() []word {
 	tokens := tokenize(q.Words)
-	tongue := languageOf(tokens)
+	tongue, _ := languageOf(tokens)
+	runs := joined(tokens[:min(len(tokens), 4*maxWords)])
 	shouted := q.Words == strings.ToUpper(q.Words)
 	isStop := func(t token) bool { return tongue.skips(t) || shouted && len(tokens) > 2 && tongue.stop[t.text] }
 	onlyStops := !slices.ContainsFunc(tokens, func(t token) bool { return !isStop(t) })
@@ -67,6 +68,11 @@ func (q Query) words() []word {
 		w := word{typed: t.text}
 		for i, l := range languages {
 			w.terms[i] = []string{l.stem(t.text)}
+			for _, run := range runs {
+				if run.start <= t.start && t.end <= run.end {
+					w.terms[i] = append(w.terms[i], l.stem(run.text))
+				}
+			}
 			for n := max(minStem, (len(t.text)+1)/2); unfinished && n < len(t.text); n++ {
 				if t.text[:n] != w.terms[i][0] {
 					w.terms[i] = append(w.terms[i], t.text[:n])
@@ -89,7 +95,12 @@ type Range struct{ Start, End int }
 func (q Query) Highlight(text string) []Range {
 	words, analysis := q.words(), stems{}
 	var ranges []Range
-	for _, t := range tokenize(text) {
+	tokens := tokenize(text)
+	if others := otherSpellings(tokens); others != nil {
+		tokens = append(tokens, others...)
+		slices.SortStableFunc(tokens, func(a, b token) int { return a.start - b.start })
+	}
+	for _, t := range tokens {
 		found := false
 		for i, l := range languages {
 			found = found || slices.ContainsFunc(words, func(w word) bool { return w.startsLike(t.text) && w.matches(i, analysis.of(l, t.text)) })

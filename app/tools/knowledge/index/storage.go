@@ -2,10 +2,7 @@ package index
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
-	"fmt"
-	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,12 +11,11 @@ import (
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	bleve "github.com/blevesearch/bleve_index_api"
-	segment "github.com/blevesearch/scorch_segment_api/v2"
 )
 
 const (
 	// format changes with the analysis or the fields, which has every site rebuild its index.
-	format = "2"
+	format = "3"
 
 	formatKey, cursorKey = "format", "cursor"
 )
@@ -56,73 +52,15 @@ func (x *Index) read(use func(*scorch.IndexSnapshot) error) error {
 	return readWords(x.words, use)
 }
 
-func readWords(words *scorch.Scorch, use func(*scorch.IndexSnapshot) error) error {
+func readWords(words *scorch.Scorch, use func(*scorch.IndexSnapshot) error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer asDamage(&err)
 	reader, err := words.Reader()
 	if err != nil {
 		return err
 	}
 	defer reader.Close() //nolint:errcheck // it only reads
 	return use(reader.(*scorch.IndexSnapshot))
-}
-
-// verify reads the whole index. Bleve checks no sum by itself, and meets a damaged file with a panic or a fault.
-func (x *Index) verify() (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("damaged: %v", cause)
-		}
-	}()
-	words, err := x.openWords(true)
-	if err != nil {
-		return err
-	}
-	defer words.Close() //nolint:errcheck // it only reads
-	// Where its newest snapshot does not load, Bleve goes back to an older one without a word.
-	epochs, err := words.RootBoltSnapshotEpochs()
-	if err != nil || len(epochs) == 0 {
-		return errors.Join(errors.New("it has no snapshot"), err)
-	}
-	newest, err := words.LoadSnapshot(epochs[0])
-	if err != nil {
-		return err
-	}
-	defer newest.Close() //nolint:errcheck // it only reads
-	return readWords(words, func(snapshot *scorch.IndexSnapshot) error {
-		if string(snapshot.Internal()[formatKey]) != format {
-			return errors.New("of another format")
-		}
-		for _, s := range snapshot.Segments() {
-			if err := verifySegment(s.Segment().(segment.PersistedSegment).Path()); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-// verifySegment compares a file with the CRC-32 at its end.
-func verifySegment(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	sum, stated := crc32.NewIEEE(), uint32(0)
-	if _, err := io.CopyN(sum, file, info.Size()-crc32.Size); err != nil {
-		return err
-	}
-	if err := binary.Read(file, binary.BigEndian, &stated); err != nil {
-		return err
-	}
-	if stated != sum.Sum32() {
-		return fmt.Errorf("%s is damaged", path)
-	}
-	return nil
 }
 
 // Purge leaves nothing of any deleted passage in the folder. It rewrites the index, so call it once after many deletions.

@@ -26,6 +26,8 @@ type token struct {
 	text       string
 	start, end int
 	kind       kind
+	// glue is the one sign that stands between it and the word before, as in e-mail and acme.com.
+	glue byte
 }
 
 // maxWord keeps encoded data and the like from filling the dictionary. The rest of a longer word is ignored.
@@ -114,17 +116,20 @@ func (t *tokenizer) endWord() {
 	if t.capitals > 1 && t.small == 0 {
 		word.kind = acronym
 	}
+	if n := len(t.tokens); n > 0 && t.tokens[n-1].kind <= acronym && t.tokens[n-1].end == t.start-1 && t.source[t.start-1] > ' ' {
+		word.glue = t.source[t.start-1]
+	}
 	t.tokens, t.word, t.capitals, t.small = append(t.tokens, word), t.word[:0], 0, 0
 }
 
 func (t *tokenizer) takeCharacter(text string, start, end int) {
 	t.endWord()
-	next := token{text, start, end, loneCharacter}
+	next := token{text: text, start: start, end: end, kind: loneCharacter}
 	if n := len(t.tokens); n > 0 && t.tokens[n-1].kind >= loneCharacter {
 		// Such text wraps in the middle of a word.
 		if last := &t.tokens[n-1]; last.end >= start || strings.TrimPrefix(t.source[last.end:start], "\r") == "\n" {
 			last.kind, next.kind = character, character
-			t.tokens = append(t.tokens, token{last.text + text, last.start, end, pair})
+			t.tokens = append(t.tokens, token{text: last.text + text, start: last.start, end: end, kind: pair})
 		}
 	}
 	t.tokens = append(t.tokens, next)

@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // vectors is a file of one line, which names the length and the model, and then records of one size: a CRC-32, the
@@ -20,6 +21,8 @@ type vectors struct {
 	mutex  sync.RWMutex
 	file   *os.File
 	closed bool
+	// damaged is set once a record that was sound no longer reads so.
+	damaged atomic.Bool
 
 	model  string
 	length int
@@ -89,12 +92,16 @@ func (v *vectors) load() (err error) {
 		}
 		v.codes = append(v.codes, codeOf(record)...)
 		id := int64(binary.LittleEndian.Uint64(record[idAt:])) //nolint:gosec // the same bits
-		if _, twice := v.slots[id]; twice || binary.LittleEndian.Uint32(record) != crc32.ChecksumIEEE(record[idAt:]) {
+		if _, twice := v.slots[id]; twice || !sound(record) {
 			v.free = append(v.free, slot)
 		} else {
 			v.slots[id] = slot
 		}
 	}
+}
+
+func sound(record []byte) bool {
+	return binary.LittleEndian.Uint32(record) == crc32.ChecksumIEEE(record[idAt:])
 }
 
 func codeOf(record []byte) []uint64 {
@@ -154,15 +161,16 @@ func encode(id int64, vector []float32) []byte {
 }
 
 // similarity is the cosine of a stored vector and one of length 1. It reads into record.
-func (v *vectors) similarity(slot int32, asked []float32, record []byte) (float32, error) {
-	if _, err := v.file.ReadAt(record, v.offset(slot)); err != nil {
-		return 0, err
+func (v *vectors) similarity(slot int32, asked []float32, record []byte) (_ float32, ok bool) {
+	if _, err := v.file.ReadAt(record, v.offset(slot)); err != nil || !sound(record) {
+		v.damaged.Store(true)
+		return 0, false
 	}
 	var sum float32
 	for i, value := range record[valuesAt:] {
 		sum += float32(int8(value)) * asked[i] //nolint:gosec // the same bits
 	}
-	return min(1, sum*math.Float32frombits(binary.LittleEndian.Uint32(record[scaleAt:]))), nil
+	return min(1, sum*math.Float32frombits(binary.LittleEndian.Uint32(record[scaleAt:]))), true
 }
 
 func (v *vectors) remove(ids []int64) error {
@@ -204,6 +212,17 @@ func (v *vectors) keepOnly(ids []int64) error {
 		}
 		return v.file.Sync()
 	})
+}
+
+// unload has the next use read the file anew.
+func (v *vectors) unload() {
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	if v.file != nil {
+		v.file.Close()
+	}
+	v.file, v.free, v.codes = nil, nil, nil
+	v.damaged.Store(false)
 }
 
 func (v *vectors) close() error {

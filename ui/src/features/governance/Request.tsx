@@ -45,7 +45,7 @@ function Opened({ request, matches, children }: Props) {
   const reviewing = acts && status === "found";
   const about = (
     <Group gap={8} mt={4}>
-      <RequestBadge status={status} />
+      <RequestBadge status={status} counts={counts} />
       {(status === "searching" || status === "erasing") && <Loader size="xs" />}
       {name(request.requester)} · {time(request.created)}
       {request.decided_by && ` · ${t("decided by", "decidido por")} ${name(request.decided_by)}`}

@@ -10,9 +10,14 @@ import { requestPath, requestStatus, requestTitle } from "./requestWords";
 
 const colours: Record<string, string> = { found: "yellow", waiting: "yellow", erased: "green" };
 
-export const RequestBadge = ({ status }: { status: string }) => (
-  <Badge color={colours[status] ?? "gray"}>{requestStatus(status)}</Badge>
-);
+const notGone = ["held", "manual", "unread", "remains", "kept"];
+
+export function RequestBadge({ status, counts }: { status: string; counts: Record<string, number> }) {
+  if (status === "erased" && notGone.some((outcome) => counts[outcome])) {
+    return <Badge color="yellow">{t("Some remains", "Parte permanece")}</Badge>;
+  }
+  return <Badge color={colours[status] ?? "gray"}>{requestStatus(status)}</Badge>;
+}
 
 export function Requests() {
   const requests = usePages(["subject_request", "list"], (after) =>
@@ -40,7 +45,7 @@ export function Requests() {
                     <Text truncate flex={1} fw={500}>
                       {requestTitle(request)}
                     </Text>
-                    <RequestBadge status={request.status} />
+                    <RequestBadge status={request.status} counts={request.counts} />
                     <Text c="dimmed" size="xs" visibleFrom="xs">
                       {name(request.requester)} · {time(request.created)}
                     </Text>

@@ -33,6 +33,7 @@ const reasonText = words({
     "The task is in a confidential project, and this would take something out of it.",
     "A tarefa é de um projeto confidencial, e isto levaria algo para fora dele.",
   ],
+  outbound: ["A number in it could be personal data.", "Um número nele pode ser um dado pessoal."],
   changed: [
     "The tool or the rules changed since this was first asked.",
     "A ferramenta ou as regras mudaram desde o primeiro pedido.",

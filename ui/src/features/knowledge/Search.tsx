@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, Mark, Select, Stack, Text, TextInput } from "@mantine/core";
+import { Alert, Button, Checkbox, Group, Mark, Select, Stack, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconSearch } from "@tabler/icons-react";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
@@ -109,8 +109,16 @@ export function Search() {
         </Rows>
       ) : (
         <Loaded query={hits}>
-          {({ items }) => (
+          {({ items, rebuilding }) => (
             <>
+              {rebuilding && (
+                <Alert color="yellow" py="xs">
+                  {t(
+                    "The index is being rebuilt, so passages may be missing.",
+                    "O índice está sendo reconstruído, então podem faltar trechos.",
+                  )}
+                </Alert>
+              )}
               <Rows empty={t("Nothing was found. Try other words.", "Nada foi encontrado. Tente outras palavras.")}>
                 {items.map((hit) => (
                   <Found key={hit.passage} hit={hit} onOpen={() => setAddress(filters, { replace: true })} />
