@@ -11,7 +11,8 @@ export const faithful: Plugin<[], Root> = function () {
     const written = source.slice(start, end);
     const inFormula = /[\p{L}\p{N})]/u.test(source.charAt(start - 1)) || /[\p{N}(]/u.test(source.charAt(end));
     if ((node.type === "emphasis" || node.type === "strong") && inFormula) {
-      Object.assign(node, { type: "text", value: written, children: undefined });
+      Object.assign(node, { type: "text", value: written });
+      Reflect.deleteProperty(node, "children");
     } else if ("children" in node) {
       if (node.type === "listItem" && /^\d/.test(written))
         node.data = { hProperties: { value: String(parseInt(written)) } };
