@@ -226,6 +226,23 @@ func TestAModelWithNoToolSupportIsDrivenByASchema(t *testing.T) {
 	assert.Contains(t, first.Last(), "Amount due: 100", "its attachments are read for it")
 }
 
+func TestAModelWithNoToolSupportHasAPlainQuestionLookedUp(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	s.Model.Show(`{"capabilities":["completion"]}`)
+	s.Model.Script(Say(`{"answer": "It may cost 140 [1]"}`))
+	source := kbSource(s.Client, "policies", nil)
+	kbAdd(s.Client, source, "Travel", "A hotel may cost 140 euros.")
+	kbSettled(s.Client, source)
+	for request, calls := range map[string]int{"What may a hotel cost?": 1, "What is the capital of France?": 0, "Can you pay the hotel cost?": 0} {
+		task := s.Assign("clerk", Object{"body": request})
+		s.Await(task, "done")
+		assert.Len(t, s.Events(task, "result", "tool"), calls, request)
+		turns := s.Model.Turns()
+		assert.Equal(t, calls == 1, strings.HasSuffix(gjson.GetBytes(turns[len(turns)-1].Format, "anyOf.0.properties.answer.pattern").Str, `\[(1)\]$`), request)
+	}
+}
+
 func TestAnOpenAICompatibleServer(t *testing.T) {
 	s := paying(t, "delegate")
 	var requests atomic.Int64

@@ -18,6 +18,7 @@ import (
 // An answer is right when it has the fact, and cites at least one passage, and only passages that hold the fact.
 func TestEvalPolicyQuestions(t *testing.T) {
 	owner, verify := start(t)
+	owner.Must("PUT", "/api/models/default", Object{"embedding_model": os.Getenv("DESKHAND_EMBEDDING_MODEL")})
 	owner.Must("PUT", "/api/knowledge/sources", Object{"name": "policies"})
 	for title, text := range map[string]string{
 		"Travel policy":    "## Meals\n\nMeals on a business trip are reimbursed up to 85 euros a day.\n\n## Hotels\n\nA hotel on a business trip may cost up to 140 euros a night.",
@@ -27,7 +28,9 @@ func TestEvalPolicyQuestions(t *testing.T) {
 	} {
 		owner.Must("POST", "/api/knowledge/sources/policies/documents", Object{"title": title, "text": text})
 	}
-	Until(t, func() bool { return owner.Get("/api/knowledge/sources/policies").Get("pending").Int() == 0 }, func() string { return "not indexed" })
+	Until(t, func() bool {
+		return owner.Get("/api/knowledge/sources/policies").Get("[pending,unembedded]").Raw == "[0,0]"
+	}, func() string { return "not indexed" })
 	cases := []struct{ question, fact string }{
 		{"How much may a hotel cost per night under our travel policy?", "140"},
 		{"How long is parental leave at our company?", "22"},

@@ -1,8 +1,11 @@
 package runner
 
 import (
+	"context"
 	"encoding/json"
+	"regexp"
 	"slices"
+	"strings"
 
 	"deskhand/app/core/employee"
 	"deskhand/app/core/file"
@@ -48,6 +51,34 @@ func (r *Runner) readAttachments(j *task.Journal, tools []*tool.Tool, room int) 
 		return false, nil
 	}
 	return true, j.Add(turn)
+}
+
+var question = regexp.MustCompile(`(?i)^(how|what|when|where|which|who|qual|quais|quando|quant[oa]s?|quem|como|onde|o que)\b[^?\n]{1,500}\?$`)
+
+// lookUp puts a person's plain question to a tool that has its answer. A model with no tool training would make one up.
+func lookUp(ctx context.Context, j *task.Journal, tools []*tool.Tool) (bool, error) {
+	last := &j.Entries[len(j.Entries)-1]
+	asked := strings.TrimSpace(last.Text)
+	if last.Kind != task.Message || len(last.Files) > 0 || !question.MatchString(asked) {
+		return false, nil
+	}
+	for _, t := range tools {
+		if t.Answers != nil && t.Answers(ctx, tool.Call{Task: j.Task, Instructors: task.Instructors(j.Entries)}, asked) {
+			arguments, _ := json.Marshal(map[string]string{"query": asked}) // strings always encode
+			return true, j.Add(task.Entry{Kind: task.Turn, Through: len(j.Entries), Calls: []llm.Call{{Name: t.Name, Arguments: arguments}}})
+		}
+	}
+	return false, nil
+}
+
+// lookedUp gives the numbers of the passages that lookUp has just brought, if it has.
+func lookedUp(j *task.Journal) (numbers []int) {
+	if turn := j.LastTurn(); turn != nil && turn.Model == "" {
+		for _, c := range j.Entries[len(j.Entries)-1].Citations {
+			numbers = append(numbers, c.Number)
+		}
+	}
+	return numbers
 }
 
 // openerOf is the last tool that opens a file, since later features are the more particular ones.

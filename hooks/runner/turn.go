@@ -43,6 +43,13 @@ func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *con
 			return err
 		}
 	}
+	var cite []int
+	if facts.Constrained {
+		if asked, err := lookUp(ctx, j, tools); asked || err != nil {
+			return err
+		}
+		cite = lookedUp(j)
+	}
 	setting := prompt.Setting{Employee: r.Employees.ByID(j.Task.Employee), Locale: r.Site.Only().Locale, Window: facts.Window}
 	for _, t := range tools {
 		switch {
@@ -71,7 +78,7 @@ func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *con
 	started, reply, err := r.Now(), llm.Reply{}, llm.ErrOverflow
 	if !setting.Hopeless(messages) {
 		reply, err = r.LLM.Chat(limited, model, llm.Request{
-			Messages: messages, Tools: setting.Tools, Level: j.Task.Level, Constrain: faults > 1,
+			Messages: messages, Tools: setting.Tools, Level: j.Task.Level, Constrain: faults > 1, Cite: cite,
 			Task: p.task, History: func() []llm.Message { return prompt.History(setting, j) },
 			Draft: func(text string) { r.Hub.SetDraft(p.task, text) },
 		})

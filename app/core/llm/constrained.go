@@ -21,7 +21,12 @@ func constrain(request Request) Request {
 			`{"type":"object","properties":{"name":{"const":%s},"arguments":%s},"required":["name","arguments"],"additionalProperties":false}`,
 			quote(spec.Name), narrowed(spec)))
 	}
-	choices = append(choices, `{"type":"object","properties":{"answer":{"type":"string"}},"required":["answer"],"additionalProperties":false}`)
+	answer := `{"type":"string"}`
+	if len(request.Cite) > 0 {
+		numbers := strings.ReplaceAll(strings.Trim(fmt.Sprint(request.Cite), "[]"), " ", "|")
+		choices, answer = nil, `{"type":"string","pattern":`+quote(`^[^"\\\n\[]{10,400} \[(`+numbers+`)\]$`)+`}`
+	}
+	choices = append(choices, `{"type":"object","properties":{"answer":`+answer+`},"required":["answer"],"additionalProperties":false}`)
 
 	var messages []Message
 	for _, m := range request.Messages {

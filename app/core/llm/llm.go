@@ -64,6 +64,8 @@ type Request struct {
 	History func() []Message
 	// Constrain forces the reply into the tools' schemas, as a repair.
 	Constrain bool
+	// Cite, where the reply is constrained, admits only an answer that ends by citing one of these numbers.
+	Cite []int
 	// Draft is given the whole answer so far, each time that it grows or starts again.
 	Draft func(text string)
 

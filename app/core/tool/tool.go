@@ -75,6 +75,8 @@ type Definition[A any] struct {
 	For func(*task.Task) bool
 	// Opens is set on a tool that takes a file's name, and tells the files that it is a good first look at.
 	Opens func(name string) bool
+	// Answers is set on a tool that takes a query, and tells whether it has a good answer to a question.
+	Answers func(ctx context.Context, call Call, question string) bool
 	// Cue matches the requests, file names and roles that call for the tool. A model with no tool training strays
 	// into whatever it is shown, so it is shown a tool that has a cue only when that matches.
 	Cue *regexp.Regexp
@@ -92,14 +94,15 @@ type Definition[A any] struct {
 // Tool is a definition that is ready for the gate.
 type Tool struct {
 	llm.Spec
-	Group  string
-	Action authority.Action
-	Teams  []string
-	Source string
-	Looks  bool
-	For    func(*task.Task) bool
-	Opens  func(name string) bool
-	Cue    *regexp.Regexp
+	Group   string
+	Action  authority.Action
+	Teams   []string
+	Source  string
+	Looks   bool
+	For     func(*task.Task) bool
+	Opens   func(name string) bool
+	Cue     *regexp.Regexp
+	Answers func(ctx context.Context, call Call, question string) bool
 
 	ready     func() error
 	serves    func(*employee.Employee) bool
@@ -118,7 +121,7 @@ func New[A any](d Definition[A]) (t *Tool, err error) {
 	}
 	t = &Tool{
 		Spec: llm.Spec{Name: d.Name, Description: d.Description, Parameters: d.Schema, Starts: d.Starts}, For: d.For,
-		Group: d.Group, Action: d.Action, Teams: d.Teams, Source: d.Source, Looks: d.Looks, Opens: d.Opens, Cue: d.Cue, ready: d.Ready, serves: d.Serves,
+		Group: d.Group, Action: d.Action, Teams: d.Teams, Source: d.Source, Looks: d.Looks, Opens: d.Opens, Cue: d.Cue, Answers: d.Answers, ready: d.Ready, serves: d.Serves,
 	}
 	if t.schema, err = resolve(d.Schema); err != nil {
 		return nil, fault.Invalid("parameters", "is not a usable JSON schema: %v", err)

@@ -48,17 +48,15 @@ func (l *Library) registerTool() error {
 		Serves: func(e *employee.Employee) bool {
 			return slices.ContainsFunc(l.sources.All(), func(s *Source) bool { return s.collection().UsedBy(e) })
 		},
-		Run: l.searchForTask,
+		Run: l.searchForTask, Answers: l.answersTask,
 	})
 }
 
-func (l *Library) searchForTask(ctx context.Context, call tool.Call, a arguments) (tool.Result, error) {
-	if strings.TrimSpace(a.Query) == "" || len(a.Query) > longestQuestion {
-		return tool.Result{}, fault.Invalid("query", "give a question or some key words, in at most %d bytes", longestQuestion)
-	}
+// scopeOf gives what a task may search. withheld is set when its model's level takes some of that away.
+func (l *Library) scopeOf(call tool.Call, question string) (s *search, sources []*Source, withheld bool) {
 	e := l.Access.Employees.ByID(call.Task.Employee)
-	s := &search{
-		Query: index.Query{Words: a.Query, Limit: shownToModel}, team: e.Team, level: cmp.Or(call.Task.Level, label.Internal),
+	s = &search{
+		Query: index.Query{Words: question, Limit: shownToModel}, team: e.Team, level: cmp.Or(call.Task.Level, label.Internal),
 		within: func(source *Source) bool { return source.collection().UsedBy(e) },
 	}
 	for _, id := range call.Instructors {
@@ -66,7 +64,21 @@ func (l *Library) searchForTask(ctx context.Context, call tool.Call, a arguments
 	}
 	// A passage above the model's level would end the task at its next turn.
 	readable, model := l.searchable(s), connection.For(l.Models, e.Model)
-	sources := slices.DeleteFunc(slices.Clone(readable), func(source *Source) bool { return model == nil || !model.Receives(source.Level) })
+	sources = slices.DeleteFunc(slices.Clone(readable), func(source *Source) bool { return model == nil || !model.Receives(source.Level) })
+	return s, sources, len(sources) < len(readable)
+}
+
+func (l *Library) answersTask(ctx context.Context, call tool.Call, question string) bool {
+	s, sources, _ := l.scopeOf(call, question)
+	hits, _ := l.find(ctx, s, sources) // after a failure the model is left to search by itself
+	return answered(hits)
+}
+
+func (l *Library) searchForTask(ctx context.Context, call tool.Call, a arguments) (tool.Result, error) {
+	if strings.TrimSpace(a.Query) == "" || len(a.Query) > longestQuestion {
+		return tool.Result{}, fault.Invalid("query", "give a question or some key words, in at most %d bytes", longestQuestion)
+	}
+	s, sources, withheld := l.scopeOf(call, a.Query)
 	hits, err := l.find(ctx, s, sources)
 	if err != nil {
 		return tool.Result{}, err
@@ -80,7 +92,7 @@ func (l *Library) searchForTask(ctx context.Context, call tool.Call, a arguments
 			remarks = weakMatch
 		}
 	}
-	if len(sources) < len(readable) {
+	if withheld {
 		remarks += aboveModel
 	}
 	result, err := l.cite(call.Task, hits, call.Room-len(remarks)-len(howToCite)-8)
