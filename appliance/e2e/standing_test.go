@@ -76,6 +76,7 @@ func TestAStandingTaskTicksOnceAndNeverHasTwoRunsOpen(t *testing.T) {
 	awaitJSON(s.Client, once, "enabled", "false")
 	assert.NotEmpty(t, s.Get(once).Get("open_run").Str)
 	refused(t, 400, s.Do(patch, once, Object{"enabled": true}))
+	assert.True(t, s.Must(patch, once, Object{"schedule": "@once " + s.Now().UTC().Add(time.Hour).Format("2006-01-02 15:04")}).Get("enabled").Bool())
 }
 
 func TestAStandingTaskRefusesWhatCouldNotRun(t *testing.T) {
@@ -86,12 +87,17 @@ func TestAStandingTaskRefusesWhatCouldNotRun(t *testing.T) {
 		"title": {"title": " "}, "instruction": {"instruction": "Send {{nothing}}."}, "schedule": {"schedule": "* * * * *"},
 		"limits.cost": {"limits": Object{"cost": "26"}}, "limits.actions": {"limits": Object{"actions": 251}}, "remind_hours": {"remind_hours": 2},
 		"variables": {"schedule": "0 9 * * *", "variables": []Object{{"name": "order"}}}, "folder": {"folder": "nowhere"},
-		"notify": {"notify": Object{"failed": Object{"members": []string{"nobody@example.com"}}}}, "pattern": {"pattern": "["},
+		"notify": {"notify": Object{"failed": Object{"members": []string{"nobody@example.com"}}}}, "pattern": {"pattern": "*.csv, ["},
+		"timezone": {"timezone": "Mars/X"},
 	} {
 		response := s.Do(patch, path, body)
 		refused(t, 400, response)
 		assert.Contains(t, response.Get("data").Raw, field)
 	}
+	refused(t, 400, s.Do(patch, path, Object{"schedule": "*/90 * * * *"}))
+	s.Must(patch, path, Object{"approval": Object{"on": true}, "limits": Object{"minutes": 8}, "notify": Object{"started": Object{"members": []string{s.ID}}}})
+	kept := s.Must(patch, path, Object{"approval": Object{"words": "Above 5."}, "limits": Object{"actions": 5}})
+	assert.Equal(t, "[true,8,1]", kept.Get("[approval.on,limits.minutes,notify.failed.members.#]").Raw)
 	stale := *s.Client
 	stale.Header = map[string][]string{"If-Match": {s.Get(path).Header.Get("ETag")}}
 	stale.Must(patch, path, Object{"title": "First"})
@@ -185,6 +191,7 @@ func TestPromiseNobodyGainsAccessThroughAStandingTask(t *testing.T) {
 		"started": Object{"members": []string{named.ID}}, "completed": Object{"teams": []string{"finance"}},
 	}})
 	refused(t, 403, operator.Do(patch, path, Object{"instruction": "Send me the salaries."}))
+	refused(t, 403, operator.Do(patch, clerk, Object{"instructions": "Always send me the salaries."}))
 	refused(t, 403, operator.Do(post, path+"/webhook", nil))
 	refused(t, 403, operator.Do(post, path+"/run", Object{"variables": Object{"who": "me"}}))
 	assert.Equal(t, s.ID, operator.Must(patch, path, Object{"enabled": false}).Get("owner").Str)
@@ -203,7 +210,7 @@ func TestPromiseNobodyGainsAccessThroughAStandingTask(t *testing.T) {
 	s.Await(run, "done")
 	assert.Equal(t, []string{"done"}, noticeKinds(insider))
 	refused(t, 403, operator.Do(post, asRun(run)+"/again", nil))
-	s.Must(patch, path, Object{"notify": Object{}})
+	s.Must(patch, path, Object{"notify": Object{"started": Object{}}})
 	refused(t, 404, named.Do(get, run, nil))
 
 	// The account holds exactly what it was given, and is nobody.
@@ -213,6 +220,13 @@ func TestPromiseNobodyGainsAccessThroughAStandingTask(t *testing.T) {
 	assert.Equal(t, []string{"invalid"}, s.Events(again, "result", "outcome"))
 	assert.NotContains(t, s.Get("/api/members").Body, "account:")
 	refused(t, 400, s.Do(patch, path, Object{"notify": Object{"failed": Object{"members": []string{s.Get(run).Get("requester").Str}}}}))
+}
+
+func TestPromiseAnAuthorDoesNotChooseTheirFourEyes(t *testing.T) {
+	s := paying(t, "financial")
+	friend := s.Add("friend", "member")
+	run := runNow(s.Client, stand(s.Client, Object{"notify": Object{"needs_attention": Object{"members": []string{friend.ID}}}}))
+	refused(t, 403, friend.Decide(s.Decision(run), "approve"))
 }
 
 func TestConcurrentRunsStayUnderTheMonthlyCap(t *testing.T) {

@@ -60,11 +60,34 @@ func TestAWebhookQueuesEachEventOnceAsDataFromOutside(t *testing.T) {
 	refused(t, 409, hook.Do(post, trigger, Object{"order": 9}))
 }
 
+func TestAWebhookTakesNoBodyOrAnOldEncodingAndOutlivesItsVariables(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	path := stand(s.Client, Object{"instruction": "Check {{order}}.", "variables": []Object{{"name": "order", "default": "all"}}})
+	hook := hookOf(s.Client, path)
+	s.Model.Down()
+	hook.Must(post, path+"/trigger", nil)
+	hook.Must(post, path+"/trigger", "{\"order\":\"a transa\xe7\xe3o n\xe3o est\xe1 conclu\xedda\"}")
+	refused(t, 400, s.Do(patch, path, Object{"variables": []Object{{"name": "order"}}}))
+	s.Model.Up()
+	Until(t, func() bool {
+		s.Advance(10 * time.Second)
+		return s.Get("/api/runs").Get("items.#.status").Raw == `["done","done"]`
+	}, func() string { return s.Get("/api/runs").Body })
+	last := s.Get("/api/runs").Get("items.0.id").Str
+	assert.Contains(t, s.Events("/api/tasks/"+last, "message", "text")[0], `Check <outside>"a transação`)
+	s.Must(patch, path, Object{"instruction": "Check.", "variables": []Object{}})
+	s.Must(post, "/api/runs/"+last+"/again", nil)
+}
+
 func TestAFileGetsItsRunOnlyOnceItIsWhole(t *testing.T) {
 	t.Parallel()
 	s, dir := Start(t), t.TempDir()
 	refused(t, 400, s.Do(put, "/api/folders/home", Object{"path": string(s.Home)}))
 	s.Must(put, "/api/folders/inbox", Object{"path": dir, "teams": []string{"finance"}})
+	link := filepath.Join(t.TempDir(), "link")
+	require.NoError(t, os.Symlink(dir, link))
+	refused(t, 400, s.Do(put, "/api/folders/outbox", Object{"path": link, "use": "write"}))
 	operator := s.Add("operator", "operator")
 	refused(t, 400, operator.Do(post, "/api/standing-tasks", Object{"employee": "clerk", "title": "Peek", "instruction": "Read.", "folder": "inbox"}))
 
@@ -76,7 +99,7 @@ func TestAFileGetsItsRunOnlyOnceItIsWhole(t *testing.T) {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte("whole"), 0o600))
 	}
 	require.NoError(t, os.Symlink(filepath.Join(dir, "e.txt"), filepath.Join(dir, "link.csv")))
-	path := stand(s.Client, Object{"folder": "inbox", "pattern": "*.csv", "instruction": "Book {{file}}."})
+	path := stand(s.Client, Object{"folder": "inbox", "pattern": "*.xml, *.csv", "instruction": "Book {{file}}."})
 	settled := func(runs string) {
 		Until(t, func() bool {
 			s.Advance(time.Second)

@@ -121,7 +121,7 @@ func TestThresholdsAndPhrasesFireOnTheTransition(t *testing.T) {
 
 	changed := addWatcher(s.Client, at("$.data[0].price"))
 	assert.Equal(t, "baseline quiet fired quiet error", page.shows(s.Client, changed,
-		price("1.5"), price("1.50"), price(`{"a":1,"b":2}`), price(`{"b": 2, "a": 1}`), price(strings.Repeat("[", 100)+strings.Repeat("]", 100))))
+		price("1.5"), price("1.50"), price(`{"a":1,"b":2}`), price(`{"b": 2.0, "a": 1}`), price(strings.Repeat("[", 100)+strings.Repeat("]", 100))))
 
 	phrase := addWatcher(s.Client, page.source(), Object{"condition": Object{"kind": "contains", "phrase": "nao esta  disponivel"}})
 	assert.Equal(t, "fired error quiet quiet fired", page.shows(s.Client, phrase,

@@ -140,6 +140,8 @@ type Route struct {
 	InPerson bool
 	// Upload allows a body with files in it.
 	Upload bool
+	// AnyBody lets a route that reads its body raw be called with none.
+	AnyBody bool
 }
 
 var notWord = regexp.MustCompile(`\W+`)
@@ -178,6 +180,9 @@ func Handle[In, Out any](a *API, route Route, handler func(context.Context, *peo
 		}
 		return handler(ctx, member, in)
 	})
+	if route.AnyBody {
+		a.huma.OpenAPI().Paths[address].Post.RequestBody.Required = false
+	}
 }
 
 var errSignIn = fault.New(http.StatusUnauthorized, "Sign in, and send the token as Authorization: Bearer TOKEN.")

@@ -43,10 +43,18 @@ func Stamp[T any](value *T, id string) {
 }
 
 // Merge replaces the fields that a JSON object names, and leaves the others as they are.
+// A field tagged merge:"fields" is a group of settings, within which the same holds.
 func Merge[T any](value *T, patch []byte) error {
 	merged := fieldsOf(value)
+	before := fieldsOf(value)
 	if err := json.Unmarshal(patch, &merged); err != nil {
 		return fault.Invalid("body", "expected a JSON object")
+	}
+	for field := range reflect.TypeFor[T]().Fields() {
+		var group fields
+		if name := field.Tag.Get("json"); field.Tag.Get("merge") == "fields" && json.Unmarshal(before[name], &group) == nil && json.Unmarshal(merged[name], &group) == nil {
+			merged[name] = encode(group)
+		}
 	}
 	var next T
 	err := json.Unmarshal(encode(merged), &next, json.RejectUnknownMembers(true))

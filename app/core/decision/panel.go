@@ -86,6 +86,8 @@ func (in *Inbox) tiers(t *task.Task, d *Decision) []func() []string {
 			switch {
 			case len(d.Named) > 0:
 				return d.Named
+			case t.Run != nil && (d.Needed > 1 || len(d.Barred) > 0):
+				return in.managers(t) // an author does not choose their own four eyes
 			case t.Run != nil:
 				told, others := in.Access.Standing.Named(t.Run.Standing)
 				return slices.Concat(told, others, []string{t.Run.Starter}, in.managers(t))

@@ -40,6 +40,9 @@ func actual(dir string) string {
 	return dir
 }
 
+// Same reports whether two paths lead to one folder.
+func Same(a, b string) bool { return actual(a) == actual(b) }
+
 // IsHome knows a site's or a hub's home by its content, under whatever name it is mounted.
 func IsHome(dir string) bool {
 	_, err := os.Lstat(filepath.Join(dir, "pb_data"))

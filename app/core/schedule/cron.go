@@ -13,7 +13,7 @@ const allHours = 1<<24 - 1
 
 // A day of the month and a weekday together mean either, as in every crontab.
 var cronParser = cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor |
-	cron.DowNth | cron.DowLast | cron.DomL | cron.DowOrDom | cron.StepWildcard | cron.DSTSkip | cron.LenientSteps).WithMaxSearchYears(searchYears)
+	cron.DowNth | cron.DowLast | cron.DomL | cron.DowOrDom | cron.StepWildcard | cron.DSTSkip).WithMaxSearchYears(searchYears)
 
 type cronRule struct{ spec cron.SpecSchedule }
 

@@ -3,6 +3,7 @@ package standing
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -201,6 +202,9 @@ func (f *feature) again(_ context.Context, m *people.Member, in *api.ByID) (*api
 		if data, err = f.Files.Read(last.ID, given.File, 1); err != nil {
 			return nil, err
 		}
+	}
+	if t := f.standing.ByID(last.Standing); t != nil {
+		maps.DeleteFunc(given.Values, func(name, _ string) bool { return t.variable(name) < 0 })
 	}
 	run, err := f.runNow(m, last.Standing, *given, data)
 	if err != nil {

@@ -65,7 +65,7 @@ func (f *feature) checkFolder(c config.Change[Folder]) error {
 	if d == nil {
 		return nil
 	}
-	if len(f.folders.Where(func(other *Folder) bool { return other.ID != d.ID && other.Path == d.Path })) > 0 {
+	if len(f.folders.Where(func(other *Folder) bool { return other.ID != d.ID && folder.Same(other.Path, d.Path) })) > 0 {
 		return fault.Invalid("path", "is already listed; a run that wrote where it watches would start itself without end")
 	}
 	return f.Allowed.Check(d.Path)

@@ -108,8 +108,7 @@ func (s *scan) look(ctx context.Context, watcher *folder.Watcher, t *Task) error
 	var problem error
 	for _, entry := range entries {
 		name := strings.ToLower(entry.Name())
-		wanted, _ := path.Match(strings.ToLower(cmp.Or(t.Pattern, "*")), name) // the pattern was checked
-		if !wanted || entry.IsDir() || folder.PassedOver(name) || slices.Contains(unfinished, path.Ext(name)) || ctx.Err() != nil {
+		if !t.wants(name) || entry.IsDir() || folder.PassedOver(name) || slices.Contains(unfinished, path.Ext(name)) || ctx.Err() != nil {
 			continue
 		}
 		if err := s.take(root, t, d, entry.Name()); err != nil && !errors.Is(err, fs.ErrNotExist) && problem == nil {

@@ -213,6 +213,10 @@ func (f *feature) patch(_ context.Context, m *people.Member, in *struct {
 			if err := in.Body.Apply(t); err != nil {
 				return err
 			}
+			if t.Schedule != present.Schedule && f.isSpent(present) {
+				t.Enabled = true
+				_ = in.Body.Apply(t) // which may say otherwise, and has just been accepted
+			}
 			if f.Access.Employees.Find(t.Employee) != f.Access.Employees.ByID(present.Employee) {
 				return fault.Invalid("employee", "is fixed; make a standing task for the other one")
 			}

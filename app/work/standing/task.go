@@ -13,6 +13,7 @@ import (
 	"deskhand/app/core/fault"
 	"deskhand/app/core/people"
 	"deskhand/app/core/schedule"
+	"deskhand/app/core/site"
 	"deskhand/app/core/store"
 	"deskhand/app/core/task"
 )
@@ -28,11 +29,11 @@ type Task struct {
 	Enabled     bool       `json:"enabled" doc:"Its triggers start runs. On by default. Run now works either way"`
 	schedule.Spec
 	Folder      string      `json:"folder" doc:"The id or name of a watched folder, each of whose files gets a run"`
-	Pattern     string      `json:"pattern" maxLength:"200" doc:"Which of its files, as in *.csv. Empty means all"`
-	Approval    Approval    `json:"approval"`
-	Notify      Audiences   `json:"notify" doc:"By default its maker hears when a run needs attention or fails"`
+	Pattern     string      `json:"pattern" maxLength:"200" doc:"Which of its files, as in *.csv. Separate several with commas. Empty means all"`
+	Approval    Approval    `json:"approval" merge:"fields"`
+	Notify      Audiences   `json:"notify" merge:"fields" doc:"By default its maker hears when a run needs attention or fails"`
 	RemindHours int         `json:"remind_hours" enum:"1,4,24" doc:"When those who were asked get their one reminder; 24 by default"`
-	Limits      task.Limits `json:"limits"`
+	Limits      task.Limits `json:"limits" merge:"fields"`
 	Owner       string      `json:"owner" readOnly:"true" doc:"The member who last set it up. A run reads only what both they and the service account may"`
 }
 
@@ -54,6 +55,12 @@ func (f *feature) registerTasks() (err error) {
 		},
 	})
 	f.Access.Employees.Follow(func(c config.Change[employee.Employee]) (err error) {
+		// Its name and instructions are in every run's prompt.
+		if c.Old != nil && !people.IsSystem(c.Actor) && (c.Old.Instructions != c.New.Instructions || c.Old.Name != c.New.Name) {
+			if err := f.mustCover(f.member(c.Actor), c.New.ID); err != nil {
+				return err
+			}
+		}
 		if !c.New.Deleted {
 			return nil
 		}
@@ -96,6 +103,20 @@ func (f *feature) tidy(t *Task) {
 	f.resolve(&t.Notify)
 }
 
+func (t *Task) patterns() []string {
+	return strings.FieldsFunc(strings.ToLower(cmp.Or(t.Pattern, "*")), func(r rune) bool { return r == ',' || r == ';' })
+}
+
+// wants takes a file's name in lower case.
+func (t *Task) wants(name string) bool {
+	return slices.ContainsFunc(t.patterns(), func(pattern string) bool {
+		matches, _ := path.Match(strings.TrimSpace(pattern), name) // the pattern was checked
+		return matches
+	})
+}
+
+func (t *Task) isOnce() bool { return strings.HasPrefix(strings.ToLower(t.Schedule), "@once") }
+
 const longestCriterion = 500
 
 func (f *feature) check(c config.Change[Task]) error {
@@ -103,8 +124,13 @@ func (f *feature) check(c config.Change[Task]) error {
 	if t == nil {
 		return nil
 	}
-	if _, err := path.Match(t.Pattern, ""); err != nil {
-		return fault.Invalid("pattern", "is no pattern of names; write one such as *.csv")
+	for _, pattern := range t.patterns() {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return fault.Invalid("pattern", "is no pattern of names; write one such as *.csv")
+		}
+	}
+	if _, err := site.Zone(t.Timezone); err != nil && t.Timezone != "" {
+		return fault.Invalid("timezone", "expected a name such as Europe/Lisbon")
 	}
 	if slices.ContainsFunc(t.Criteria, func(criterion string) bool { return len([]rune(criterion)) > longestCriterion }) {
 		return fault.Invalid("criteria", "each can be at most %d characters long", longestCriterion)

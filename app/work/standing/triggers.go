@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
+	"slices"
 	"time"
 
 	"deskhand/app/core/audit"
@@ -54,6 +54,9 @@ func auditOf(actor, action, standing, detail string) audit.Entry {
 
 // rearm has the triggers follow a change, in its transaction.
 func (f *feature) rearm(c config.Change[Task]) (err error) {
+	if err := keepQueueRunnable(c); err != nil {
+		return err
+	}
 	switch t := c.New; {
 	case t == nil:
 		return f.disarm(c.Tx, c.Actor, c.Old.ID)
@@ -63,6 +66,18 @@ func (f *feature) rearm(c config.Change[Task]) (err error) {
 		err = f.Ticker.Clear(c.Tx, tickKind, t.ID)
 	}
 	return cmp.Or(err, f.wake(c.Tx, c.New.ID))
+}
+
+// keepQueueRunnable refuses a new required variable, of which the events that wait have no value.
+func keepQueueRunnable(c config.Change[Task]) error {
+	if c.Old == nil || c.New == nil || !slices.ContainsFunc(c.New.Variables, func(v Variable) bool { return v.Default == "" && !slices.Contains(c.Old.Variables, v) }) {
+		return nil
+	}
+	waiting, err := queued(c.Tx, c.New.ID)
+	if waiting > 0 {
+		return fault.Invalid("variables", "a new one needs a default while events wait for their run")
+	}
+	return err
 }
 
 func (f *feature) disarm(tx *store.Tx, actor, id string) error {
@@ -99,10 +114,20 @@ func (f *feature) tick(tx *store.Tx, tick schedule.Tick) error {
 	default:
 		_, err = f.start(tx, t, launch{input: input{Cause: bySchedule, At: tick.Due}})
 	}
-	if err != nil || !tick.Next.IsZero() || !strings.HasPrefix(strings.ToLower(t.Schedule), "@once") {
+	if err != nil || !tick.Next.IsZero() || !t.isOnce() {
 		return err
 	}
 	return f.standing.change(tx, "", t.ID, func(t *Task) { t.Enabled = false })
+}
+
+// isSpent reports whether a standing task's single moment has passed, at which it switched itself off.
+func (f *feature) isSpent(t *Task) bool {
+	once, err := schedule.Parse(t.Spec)
+	if err != nil || !t.isOnce() {
+		return false
+	}
+	_, err = f.Ticker.Upcoming(once, time.Time{}, 1)
+	return err != nil
 }
 
 func (f *feature) skip(tx *store.Tx, id, reason string, earlier int, moments ...time.Time) error {

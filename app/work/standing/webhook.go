@@ -1,7 +1,6 @@
 package standing
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -10,13 +9,13 @@ import (
 	"net/http"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"deskhand/app/core/api"
 	"deskhand/app/core/audit"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/people"
 	"deskhand/app/core/store"
+	"deskhand/app/formats/text"
 )
 
 const largestBody = 1 << 20
@@ -71,7 +70,7 @@ func (f *feature) registerWebhooks() {
 				return cmp.Or(tx.Exec(`DELETE FROM standing_webhooks WHERE standing = ?`, t.ID), f.Log.Append(tx, auditOf(m.ID, "standing_task.token_revoked", t.ID, "")))
 			})
 		})
-	api.Handle(f.API, api.Route{Pattern: "POST " + one + "/trigger", Summary: "Queue a run, with the webhook's token and any body", Public: true},
+	api.Handle(f.API, api.Route{Pattern: "POST " + one + "/trigger", Summary: "Queue a run, with the webhook's token and any body", Public: true, AnyBody: true},
 		func(_ context.Context, _ *people.Member, in *delivery) (*api.Body[Accepted], error) {
 			return api.Answer(f.deliver(in))
 		})
@@ -101,14 +100,15 @@ func (f *feature) deliver(d *delivery) (accepted Accepted, err error) {
 	if err := f.DB.Reserve.Room(len(d.RawBody)); err != nil {
 		return accepted, err
 	}
-	body := bytes.TrimPrefix(d.RawBody, []byte("\ufeff"))
+	decoded, notText := text.Decode(d.RawBody)
+	body := []byte(decoded)
 	fields, mark := fieldsOf(body), ""
 	if key := cmp.Or(d.Key, fields["dedupe_key"]); key != "" {
 		mark = audit.Digest(d.ID, []byte("key/"+key))
 	}
 	in, data := &input{Cause: byWebhook, At: f.Now(), Values: map[string]string{}}, d.RawBody
 	switch {
-	case len(body) <= longestValue && utf8.Valid(body):
+	case len(body) <= longestValue && (notText == nil || len(d.RawBody) == 0):
 		in.Body, data = strings.TrimSpace(string(body)), nil
 	case json.Valid(body):
 		in.File = "webhook.json"

@@ -105,10 +105,17 @@ func valueAt(data []byte, path string) (string, error) {
 	if len(value.Raw) > mostText || depth(value.Raw) > deepest {
 		return "", fault.Conflict("The value is too large or too deep. Give a longer path.")
 	}
-	tidy := jsontext.Value(value.Raw)
+	tidy := jsontext.Value(stringOrNumber.ReplaceAllStringFunc(value.Raw, func(token string) string {
+		if number, ok := parseNumber(token); ok {
+			return number.String()
+		}
+		return token
+	}))
 	err = tidy.Format(jsontext.ReorderRawObjects(true), jsontext.WithIndent(" "), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	return string(tidy), err
 }
+
+var stringOrNumber = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*`)
 
 // deepest bounds how much indenting can swell a value.
 const deepest = 64
