@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 
 	"github.com/blevesearch/bleve/v2"
 	_ "github.com/blevesearch/bleve/v2/analysis/analyzer/keyword"
@@ -52,7 +53,8 @@ func searchWork(b *testing.B) (entries []index.Entry, work []asked) {
 			a.Keys = append(a.Keys, fmt.Sprint("group", group))
 		}
 		for _, r := range (index.Query{Words: a.Text}).Highlight(a.Text) {
-			a.Words = append(a.Words, strings.ToLower(a.Text[r.Start:r.End]))
+			sign := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) } // which a peer would take for a phrase
+			a.Words = append(a.Words, strings.FieldsFunc(strings.ToLower(a.Text[r.Start:r.End]), sign)...)
 		}
 		if a.Words = slices.Compact(slices.Sorted(slices.Values(a.Words))); len(a.Words) > 0 {
 			work = append(work, a)
