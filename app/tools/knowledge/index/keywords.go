@@ -116,13 +116,13 @@ func (m match) score(tallies []tally, lengths []float32, usualLength, weight flo
 			return err
 		}
 		if passages != nil {
-			for number := range roaring.Values(roaring.And(passages, m.allowed)) {
+			for number := range roaring.And(passages, m.allowed).Iterate {
 				tallies[number].repeats |= 1 << bit
 			}
 		}
 	}
 	perLength := k1 * b / usualLength
-	for number := range roaring.Values(m.allowed) {
+	for number := range m.allowed.Iterate {
 		t := &tallies[number]
 		if t.word != word {
 			t.word, t.best, t.coverage = word, 0, t.coverage+weight

@@ -118,14 +118,11 @@ func readContents(s segment.Segment) (*contents, error) {
 
 func (p *part) allow(filter Filter) error {
 	p.allowed = p.passages
-	if p.deleted != nil {
-		p.allowed = roaring.AndNot(p.allowed, p.deleted)
-	}
 	terms, err := openDictionary(p.segment, keysField)
 	if err != nil {
 		return err
 	}
-	for _, keys := range filter {
+	for i, keys := range filter {
 		var having []*roaring.Bitmap
 		for _, key := range keys {
 			passages, err := terms.passages(key)
@@ -136,7 +133,18 @@ func (p *part) allow(filter Filter) error {
 				having = append(having, passages)
 			}
 		}
-		p.allowed = roaring.And(p.allowed, roaring.FastOr(having...))
+		// Each copy that is spared here is garbage that a later search would pay for.
+		if len(having) != 1 {
+			having = []*roaring.Bitmap{roaring.FastOr(having...)}
+		}
+		if i == 0 { // only passages have keys
+			p.allowed = having[0]
+		} else {
+			p.allowed = roaring.And(p.allowed, having[0])
+		}
+	}
+	if p.deleted != nil {
+		p.allowed = roaring.AndNot(p.allowed, p.deleted)
 	}
 	return nil
 }
