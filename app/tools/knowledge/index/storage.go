@@ -23,7 +23,11 @@ const (
 func (x *Index) wordsDir() string { return filepath.Join(x.dir, "words") }
 
 func (x *Index) openWords(readOnly bool) (*scorch.Scorch, error) {
-	words, err := scorch.NewScorch(scorch.Name, map[string]any{"path": x.wordsDir(), "read_only": readOnly, "bolt_timeout": "5s"}, x.queue)
+	words, err := scorch.NewScorch(scorch.Name, map[string]any{
+		"path": x.wordsDir(), "read_only": readOnly, "bolt_timeout": "5s",
+		// A search looks each term up in every segment, so fewer are kept than Bleve's ten a tier.
+		"scorchMergePlanOptions": map[string]any{"MaxSegmentsPerTier": 4},
+	}, x.queue)
 	if err != nil {
 		return nil, err
 	}
