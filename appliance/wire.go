@@ -2,8 +2,6 @@ package appliance
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
 
 	"github.com/pocketbase/pocketbase/core"
 
@@ -18,7 +16,6 @@ import (
 	"deskhand/app/core/egress"
 	"deskhand/app/core/employee"
 	"deskhand/app/core/file"
-	"deskhand/app/core/folder"
 	"deskhand/app/core/live"
 	"deskhand/app/core/llm"
 	"deskhand/app/core/notify"
@@ -31,28 +28,10 @@ import (
 	"deskhand/app/core/timer"
 	"deskhand/app/core/tool"
 	"deskhand/app/core/vault"
-	"deskhand/app/formats/document"
 	"deskhand/app/oversight/auditexport"
 	companydirectory "deskhand/app/oversight/directory"
-	"deskhand/app/oversight/erasure"
-	"deskhand/app/oversight/evidence"
-	"deskhand/app/oversight/governance"
-	"deskhand/app/oversight/governance/classification"
-	"deskhand/app/oversight/governance/dlp"
-	"deskhand/app/oversight/leavers"
 	"deskhand/app/oversight/mailnotices"
 	"deskhand/app/oversight/signin"
-	"deskhand/app/tools/files"
-	"deskhand/app/tools/httptools"
-	"deskhand/app/tools/human"
-	"deskhand/app/tools/knowledge"
-	"deskhand/app/tools/studio"
-	"deskhand/app/tools/workspace"
-	"deskhand/app/work/activity"
-	"deskhand/app/work/projects"
-	"deskhand/app/work/signoff"
-	"deskhand/app/work/standing"
-	"deskhand/app/work/watchers"
 	"deskhand/hooks/dashboard"
 	"deskhand/hooks/gate"
 	"deskhand/hooks/runner"
@@ -145,7 +124,20 @@ func (s *Site) wireExport(c *common, sites audit.Source) error {
 	return err
 }
 
-// wireWork builds the runtime, and registers every feature of a site on it.
+// runtime is what a site's features stand on.
+type runtime struct {
+	*common
+	floor      *config.Set[authority.Floor]
+	calendar   *calendar.Settings
+	ticker     *schedule.Ticker
+	llm        *llm.Client
+	files      *file.Files
+	tools      *tool.Registry
+	inbox      *decision.Inbox
+	taskRoutes api.Tasks
+}
+
+// wireWork builds the runtime, and then the features.
 func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	db, now, base, checker, tasks := s.DB, s.now, c.Base, c.checker, c.tasks
 	floor, err := authority.LoadFloor(base, c.directory)
@@ -189,53 +181,7 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	s.background, s.courier = append(s.background, work.Run, s.Link.Run), s.Link.Courier()
 	policy.RegisterSite(s.Link, c.notices)
 
-	// The features.
-	rules, err := governance.Register(base, s.API)
-	if err != nil {
-		return err
-	}
-	governance.Share(s.Kinds, rules, now)
-	activity.Register(s.API, taskRoutes)
-	signoff.Register(s.API, taskRoutes)
-	belongings := leavers.Register(s.API, inbox)
-	projects.Register(s.API, inbox, belongings)
-	evidence.Register(evidence.Services{DB: db, Log: s.log, Tasks: taskRoutes, Site: c.settings, Receipt: s.Link.Receipt, API: s.API, Now: now})
-	sandboxConfig.Hidden = string(s.home)
-	sandbox := container.New(sandboxConfig)
-	texts := &files.Texts{Files: taskFiles, Reader: document.Reader{Programs: sandbox}}
-	if err := errors.Join(files.Register(tools, texts, s.API, taskRoutes), human.Register(tools)); err != nil {
-		return err
-	}
-	allowed := folder.Policy{Home: string(s.home), Only: filepath.SplitList(os.Getenv("DESKHAND_FOLDERS"))}
-	s.Knowledge, err = knowledge.Register(knowledge.Services{
-		Base: base, Home: string(s.home), Index: s.home.index(), Folders: allowed.Only,
-		Access: checker, Site: c.settings, Tasks: tasks, Models: c.models, LLM: client, Reader: texts.Reader, Egress: s.Egress,
-		Timers: s.Timers, Registry: tools, Content: &s.Content, Mentions: files.Search{Texts: texts, DB: db}.Mentions, API: s.API, Now: now,
-	})
-	if err != nil {
-		return err
-	}
-	belongings.Add(s.Knowledge.Owned())
-	s.background = append(s.background, tireless(s.Knowledge.Run))
-	watching := watchers.Register(watchers.Services{
-		Base: base, Access: checker, Tasks: tasks, Files: taskFiles, Notices: c.notices, Egress: s.Egress, Timers: s.Timers, Ticker: ticker,
-		Library: s.Knowledge, Content: &s.Content, API: s.API, Now: now,
-	})
-	belongings.Add(watching.Belonging())
-	s.background = append(s.background, tireless(watching.Run))
-	classification.Register(s.API, taskRoutes, c.models)
-	dlp.Register(dlp.Services{Settings: rules, LLM: client, Tools: tools, Files: taskFiles, Reader: texts.Reader, Egress: s.Egress, Content: &s.Content})
-	s.Desks, err = workspace.Register(workspace.Services{
-		Dir: s.home.desks(), Sandbox: sandbox, DB: db, Tasks: taskRoutes, Site: c.settings, Timers: s.Timers, Registry: tools, API: s.API, Now: now,
-	})
-	eraser := s.wireContent(c, erasure.Services{Tasks: taskRoutes, Rules: rules}, texts)
-	watchFolders, standingErr := standing.Register(standing.Services{
-		Base: base, Tasks: taskRoutes, Site: c.settings, Ticker: ticker, Timers: s.Timers, Registry: tools, Allowed: allowed,
-		Content: &s.Content, Leavers: belongings, Erase: eraser.Delete, API: s.API, Now: now,
-	})
-	s.background = append(s.background, tireless(watchFolders))
-	return errors.Join(err, standingErr, s.wireExport(c, nil),
-		studio.Register(studio.Services{Base: base, Desks: s.Desks, Texts: texts, Script: ui.DashboardScript, Now: now}),
-		httptools.Register(httptools.Services{Base: base, Teams: c.directory.Teams, Floor: floor, Registry: tools, Files: taskFiles, Egress: s.Egress, Vault: c.secrets, API: s.API}),
-	)
+	return s.wireFeatures(&runtime{
+		common: c, floor: floor, calendar: businessDays, ticker: ticker, llm: client, files: taskFiles, tools: tools, inbox: inbox, taskRoutes: taskRoutes,
+	}, sandboxConfig)
 }

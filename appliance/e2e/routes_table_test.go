@@ -11,7 +11,22 @@ import (
 
 // rows has one for each route that a site serves. A feature adds its own.
 func (c *company) rows() []row {
-	return slices.Concat(c.workRows(), c.standingRows(), c.employeeRows(), c.commonRows(), c.workAdminRows(), c.classificationRows(), c.policyRows(), calendarRows(), c.watcherRows(), c.syncRows(), c.evidenceRows(), c.projectRows(), c.knowledgeRows(), c.governanceRows())
+	return slices.Concat(
+		c.workRows(),
+		c.standingRows(),
+		c.employeeRows(),
+		c.commonRows(),
+		c.workAdminRows(),
+		c.classificationRows(),
+		c.policyRows(),
+		calendarRows(),
+		c.watcherRows(),
+		c.syncRows(),
+		c.evidenceRows(),
+		c.projectRows(),
+		c.knowledgeRows(),
+		c.governanceRows(),
+	)
 }
 
 // commonRows are for the routes that a site and a hub both serve.

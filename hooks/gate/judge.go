@@ -17,6 +17,9 @@ type ruling func(*task.Edit) error
 // so nothing that was acknowledged before that moment, such as stop-all or a revocation, can be missed.
 func (p *passage) proceed(ctx context.Context) error {
 	if !p.effect.Action.Changes() {
+		if p.step.Waited == p.digest {
+			return p.run(ctx, authority.Auto)
+		}
 		mode, instead := p.judge(p.journal.Task)
 		if instead != nil {
 			return p.journal.Commit(instead)

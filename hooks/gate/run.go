@@ -27,7 +27,11 @@ const (
 func (p *passage) call() tool.Call {
 	t := p.journal.Task
 	key := audit.Digest(t.Salt, fmt.Appendf(nil, "%d/%d/%s", p.step.Turn, p.step.Index, p.digest))
-	return tool.Call{Task: t, Instructors: p.journal.Reach(), Key: key[:32], Room: p.room, Attachments: p.effect.Attachments}
+	call := tool.Call{Task: t, Instructors: p.journal.Reach(), Key: key[:32], Room: p.room, Attachments: p.effect.Attachments, Ref: p.step.Ref}
+	if p.step.Waited == p.digest {
+		call.Decided = p.step.Decided
+	}
+	return call
 }
 
 func (p *passage) run(ctx context.Context, mode authority.Mode) error {
@@ -46,6 +50,12 @@ func (p *passage) run(ctx context.Context, mode authority.Mode) error {
 		card := p.card()
 		card.Text = result.Question
 		return p.journal.Commit(func(e *task.Edit) error { return p.Inbox.Ask(e, question, card) })
+	case result.Wait != nil:
+		return p.journal.Commit(func(e *task.Edit) error {
+			e.Raise(result.Label)
+			e.Append(p.entry(task.Waiting))
+			return result.Wait(e)
+		})
 	}
 	return p.record(result, mode, time.Since(started))
 }
@@ -82,8 +92,11 @@ func (p *passage) record(result tool.Result, mode authority.Mode, took time.Dura
 			entry.Level = result.Label.Level
 		}
 		e.Raise(result.Label)
-		if e.Append(entry); mode != authority.Notify || result.Failed {
-			return nil
+		if e.Append(entry); result.Keep != nil {
+			err = result.Keep(e)
+		}
+		if err != nil || mode != authority.Notify || result.Failed {
+			return err
 		}
 		told := []string{e.Requester}
 		if manager := p.Access.Directory.Members.ByID(p.Access.Employees.ByID(e.Employee).Manager); p.Access.HasPart(manager, &e.Scope) {

@@ -166,6 +166,8 @@ func describe(b block, limit int) string {
 			fmt.Fprintf(&lines, "- You called %s %s: %s\n", m.Answers.Name, shorten(string(m.Answers.Arguments)), shorten(m.Content))
 		case b.byPerson:
 			fmt.Fprintf(&lines, "- The person said: %s\n", shorten(m.Content))
+		case m.Role == llm.User:
+			fmt.Fprintf(&lines, "- You were told: %s\n", shorten(m.Content))
 		case m.Role == llm.Assistant && m.Content != "":
 			fmt.Fprintf(&lines, "- You said: %s\n", shorten(m.Content))
 		}

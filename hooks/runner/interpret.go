@@ -48,7 +48,7 @@ func quotedInResult(j *task.Journal, call llm.Call, known func(string) bool) boo
 	}
 	for i := range j.Entries {
 		entry := &j.Entries[i]
-		if entry.Kind == task.Result && strings.Contains(entry.Text, call.Name) && slices.ContainsFunc(llm.FindCalls(entry.Text, known).Calls, same) {
+		if (entry.Kind == task.Result || entry.Kind == task.Heard) && strings.Contains(entry.Text, call.Name) && slices.ContainsFunc(llm.FindCalls(entry.Text, known).Calls, same) {
 			return true
 		}
 	}

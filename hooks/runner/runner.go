@@ -223,7 +223,7 @@ func accepted(j *task.Journal) bool {
 		return false
 	}
 	for _, entry := range j.Entries[turn.Through:] {
-		if entry.Kind == task.Message {
+		if entry.Kind.IsNews() {
 			return false
 		}
 		found = found || entry.Choice == task.Accept

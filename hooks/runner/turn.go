@@ -132,7 +132,7 @@ func (r *Runner) record(p *place, j *task.Journal, model *connection.Model, tool
 		if err := model.Meter(e.Tx, e.Updated.In(r.Site.Only().Location()), reply.InputTokens, reply.OutputTokens); err != nil {
 			return err
 		}
-		unanswered := slices.ContainsFunc(e.Missed, func(entry task.Entry) bool { return entry.Kind == task.Message })
+		unanswered := slices.ContainsFunc(e.Missed, func(entry task.Entry) bool { return entry.Kind.IsNews() })
 		if newRound {
 			e.Append(task.Entry{Kind: task.Round})
 		}

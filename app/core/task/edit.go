@@ -10,6 +10,7 @@ import (
 	"deskhand/app/core/audit"
 	"deskhand/app/core/label"
 	"deskhand/app/core/live"
+	"deskhand/app/core/llm"
 	"deskhand/app/core/project"
 	"deskhand/app/core/store"
 )
@@ -45,13 +46,26 @@ func (s *Tasks) EditIn(tx *store.Tx, t *Task, fn func(*Edit) error) error {
 // Resume queues a task if it still waits for the given reason.
 func (s *Tasks) Resume(id store.ID, reason string) error {
 	_, err := s.Edit(id, func(e *Edit) error {
-		if e.Status == WaitingExternal && e.Reason == reason {
-			e.Set(Queued, "", "")
-		}
+		e.Wake(reason)
 		return nil
 	})
 	return err
 }
+
+// Wake is Resume inside an edit.
+func (e *Edit) Wake(reason string) {
+	if (e.Status == WaitingExternal || e.Status == WaitingTask) && e.Reason == reason {
+		e.Set(Queued, "", "")
+	}
+}
+
+// Hear gives the model news from outside the task, such as a reply. Unlike a message, it lends nobody's access and resets no limit.
+func (e *Edit) Hear(text string, files ...string) {
+	e.Append(Entry{Kind: Heard, Text: text, Files: files})
+}
+
+// Call adds a turn that no model made, whose calls pass the gate like any. No earlier call may still lack its result.
+func (e *Edit) Call(calls ...llm.Call) { e.Append(Entry{Kind: Turn, Through: e.Entries, Calls: calls}) }
 
 // Append adds an entry to the journal.
 func (e *Edit) Append(entry Entry) {

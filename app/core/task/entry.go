@@ -24,6 +24,8 @@ const (
 	AskedAgain Kind = "asked_again" // a reply did not approve
 	Intent     Kind = "intent"      // a write is about to be sent
 	Unsent     Kind = "unsent"      // a call did not leave, and will be tried again
+	Waiting    Kind = "waiting"     // a call that changes nothing has begun, and waits
+	Heard      Kind = "heard"       // news came from outside the task. It is data, and instructs nobody
 	Result     Kind = "result"      // a call is over
 	Compaction Kind = "compaction"  // old turns left the model's context
 	Round      Kind = "round"       // a round used all its steps
@@ -103,7 +105,7 @@ type Vote struct {
 type Entry struct {
 	Seq     int         `json:"seq" doc:"Place in the journal, from 1"`
 	At      time.Time   `json:"at"`
-	Kind    Kind        `json:"kind" enum:"message,turn,correction,asked,decided,asked_again,intent,unsent,result,compaction,round,shared,posted,taken_over,classified,ended,erased"`
+	Kind    Kind        `json:"kind" enum:"message,turn,correction,asked,decided,asked_again,intent,unsent,waiting,heard,result,compaction,round,shared,posted,taken_over,classified,ended,erased"`
 	Actor   string      `json:"actor,omitempty" doc:"The member's id, when a person did it"`
 	Text    string      `json:"text,omitempty"`
 	Files   []string    `json:"files,omitempty"`
@@ -133,6 +135,9 @@ type Entry struct {
 	Escalated bool     `json:"escalated,omitzero"`
 	Status    Status   `json:"status,omitempty"`
 }
+
+// IsNews reports whether an entry is something that the model must see before the task can end.
+func (k Kind) IsNews() bool { return k == Message || k == Heard }
 
 // Said is a person's words with the names of the files that came with them.
 func (entry *Entry) Said() string {

@@ -165,6 +165,8 @@ type Step struct {
 	Decided *Entry
 	// Intent is set when the write may have been sent.
 	Intent *Entry
+	// Waited is the digest with which the call passed the gate and began to wait.
+	Waited string
 	// Unsent counts the tries that did not leave.
 	Unsent int
 	// Cancelled is set after a stop, or the rejection of an earlier call of the turn.
@@ -201,6 +203,8 @@ func (s *Step) follow(entry *Entry) {
 		s.Cancelled = s.Cancelled && s.Intent != nil
 	case Intent:
 		s.Intent = entry
+	case Waiting:
+		s.Waited, s.Decided = entry.Digest, nil
 	case Unsent:
 		s.Intent = nil
 		s.Unsent++

@@ -25,6 +25,7 @@ const (
 	Running         Status = "running"
 	WaitingHuman    Status = "waiting_human"
 	WaitingExternal Status = "waiting_external"
+	WaitingTask     Status = "waiting_task"
 	Done            Status = "done"
 	Failed          Status = "failed"
 	Stopped         Status = "stopped"

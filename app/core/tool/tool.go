@@ -32,6 +32,10 @@ type Call struct {
 	Room int
 	// Attachments are the versions of the task's files that were judged and shown. No other may be sent.
 	Attachments []task.Attachment
+	// Ref is the call's place in the journal, which a decision about it names.
+	Ref task.Ref
+	// Decided is the verdict that ended the call's wait, if one did.
+	Decided *task.Entry
 }
 
 // Result is what a call produced.
@@ -46,6 +50,11 @@ type Result struct {
 	Citations []task.Citation
 	// Question makes the task wait for a person, whose answer becomes the result.
 	Question string
+	// Keep runs in the transaction that records the result, after its entry, even if the task was stopped meanwhile.
+	Keep func(*task.Edit) error
+	// Wait takes the place of a result, for a call that changes nothing. It opens a decision or sets a waiting status.
+	// When the task is queued again the tool runs again, with the same key and without being judged twice.
+	Wait func(*task.Edit) error
 }
 
 // NoArguments is the schema of a tool that takes none. Some servers need the empty list of properties.

@@ -19,6 +19,7 @@ import { useSession } from "../api/session";
 import { DirectoryBanner } from "../features/directory/Banner";
 import { t } from "../i18n";
 import { AdminMenu } from "./AdminMenu";
+import { BuildMenu } from "./BuildMenu";
 
 /** waiting is the first page of what waits for the member there. */
 export type Entry = { to: string; label: string; Symbol: Icon; waiting?: { items: unknown[]; next: string | null } };
@@ -82,6 +83,7 @@ export function Frame({ paths, entries, banners, below }: Props) {
         </Box>
         <AppShell.Section grow style={{ overflowY: "auto" }}>
           {entries.map(entry)}
+          {!atHub && <BuildMenu onPick={menu.close} />}
           <AdminMenu paths={paths} onPick={menu.close} />
           {below?.(menu.close)}
         </AppShell.Section>

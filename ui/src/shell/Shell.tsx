@@ -1,4 +1,4 @@
-import { IconBook2, IconBriefcase, IconGauge, IconInbox, IconListCheck, IconRadar2 } from "@tabler/icons-react";
+import { IconBook2, IconBriefcase, IconGauge, IconInbox, IconListCheck } from "@tabler/icons-react";
 import { useMatch } from "react-router";
 import { Draft, useLive } from "../api/live";
 import { RecentChats } from "../features/chats/RecentChats";
@@ -23,7 +23,6 @@ export function Shell({ paths }: { paths: string[] }) {
           { to: "/tasks", label: t("Work", "Trabalho"), Symbol: IconListCheck },
           { to: "/cockpit", label: t("Cockpit", "Cockpit"), Symbol: IconGauge },
           { to: "/knowledge", label: t("Knowledge", "Conhecimento"), Symbol: IconBook2 },
-          { to: "/watchers", label: t("Watchers", "Vigias"), Symbol: IconRadar2 },
         ]}
         below={(onPick) => <RecentChats onPick={onPick} />}
         banners={

@@ -23,7 +23,7 @@ export function Timeline({ task, entries }: Journal) {
     outcomeName(entry.outcome),
     statusName(entry.status),
     entry.kind === "intent" && entry.effect?.target,
-    (entry.kind === "unsent" || entry.kind === "correction") && entry.text,
+    ["unsent", "correction", "heard"].includes(entry.kind) && entry.text,
     entry.files?.join(", "),
     classificationName(entry.classification),
     entry.model && `${entry.model} · ${spent(entry.usage)}`,

@@ -45,6 +45,8 @@ export const kindName = words({
   classified: ["Classified", "Classificação"],
   intent: ["Sending", "Enviando"],
   unsent: ["Not sent", "Não enviado"],
+  waiting: ["Waiting", "Aguardando"],
+  heard: ["News", "Novidade"],
   result: ["Result", "Resultado"],
   compaction: ["Memory compacted", "Memória compactada"],
   round: ["New round", "Nova rodada"],

@@ -1,0 +1,11 @@
+import { IconTool } from "@tabler/icons-react";
+import { t } from "../i18n";
+import { FoldedMenu } from "./FoldedMenu";
+
+/** What members make for employees to work with. */
+export function BuildMenu({ onPick }: { onPick: () => void }) {
+  const pages = Object.entries({
+    "/watchers": t("Watchers", "Vigias"),
+  });
+  return <FoldedMenu label={t("Build", "Construir")} Symbol={IconTool} pages={pages} onPick={onPick} />;
+}
