@@ -52,6 +52,7 @@ type common struct {
 	checker   access.Checker
 	tasks     *task.Tasks
 	notices   notify.Notices
+	mail      *mailnotices.Mailer
 }
 
 // wireCommon builds the core, and registers the features that look after people.
@@ -110,6 +111,7 @@ func (s *Site) wireCommon() (c *common, err error) {
 	mail, mailErr := mailnotices.Register(mailnotices.Services{
 		Notices: c.notices, Access: c.checker, Tasks: c.tasks, Site: settings, Egress: guard, Vault: secrets, Timers: s.Timers, API: s.API, Now: now,
 	})
+	c.mail = mail
 	s.background = append(s.background, tireless(s.Timers.Run), tireless(s.log.Run), tireless(mail.Run))
 	return c, errors.Join(err, mailErr,
 		companydirectory.Register(companydirectory.Services{Base: base, People: directory, Timers: s.Timers, API: s.API, Now: now}, guard, secrets))

@@ -21,11 +21,15 @@ import (
 // MailPassword is the password of the mail server's only account, deskhand.
 const MailPassword = "m41l/pa55 word"
 
+// ErrHangUp, as the answer to a whole message, drops the connection, so that its sender cannot know what became of it.
+var ErrHangUp = errors.New("hang up")
+
 // Letter is a message that reached the mail server.
 type Letter struct {
 	*enmime.Envelope
-	To        string
-	Encrypted bool
+	// ReturnPath and To are the envelope's. A message to several is a letter to each.
+	ReturnPath, To string
+	Encrypted      bool
 }
 
 // MailServer is a real SMTP server, under a certificate that no system trusts.
@@ -136,7 +140,8 @@ type mailSession struct {
 	server   *MailServer
 	conn     *smtp.Conn
 	signedIn bool
-	to       string
+	from     string
+	to       []string
 }
 
 func (s *mailSession) AuthMechanisms() (offered []string) {
@@ -174,8 +179,8 @@ func (l *login) Next(response []byte) (challenge []byte, done bool, err error) {
 	return nil, true, l.check("", l.username, string(response))
 }
 
-func (s *mailSession) Mail(string, *smtp.MailOptions) error {
-	if !s.signedIn && s.server.security != "none" {
+func (s *mailSession) Mail(from string, _ *smtp.MailOptions) error {
+	if s.from, s.to = from, nil; !s.signedIn && s.server.security != "none" {
 		return smtp.ErrAuthRequired
 	}
 	return nil
@@ -183,7 +188,7 @@ func (s *mailSession) Mail(string, *smtp.MailOptions) error {
 
 func (s *mailSession) Rcpt(to string, _ *smtp.RcptOptions) error {
 	var answer func(string) error
-	s.server.locked(func() { s.to, answer = to, s.server.recipient })
+	s.server.locked(func() { s.to, answer = append(s.to, to), s.server.recipient })
 	return answer(to)
 }
 
@@ -193,10 +198,17 @@ func (s *mailSession) Data(r io.Reader) error {
 		return err
 	}
 	_, encrypted := s.conn.TLSConnectionState()
-	letter := Letter{Envelope: envelope, To: s.to, Encrypted: encrypted}
+	letter := Letter{Envelope: envelope, ReturnPath: s.from, Encrypted: encrypted}
 	var answer func(Letter) error
-	s.server.locked(func() { s.server.letters, answer = append(s.server.letters, letter), s.server.received })
-	return answer(letter)
+	s.server.locked(func() {
+		for _, letter.To = range s.to {
+			s.server.letters, answer = append(s.server.letters, letter), s.server.received
+		}
+	})
+	if err = answer(letter); errors.Is(err, ErrHangUp) {
+		_ = s.conn.Conn().Close() // that is the answer
+	}
+	return err
 }
 
 func (*mailSession) Reset()        {}

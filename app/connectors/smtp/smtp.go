@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/mail"
 	"strconv"
 	"time"
 
@@ -28,8 +29,11 @@ const (
 // Port is the usual port.
 func (s Security) Port() int { return map[Security]int{StartTLS: 587, TLS: 465, None: 25}[s] }
 
-// patience bounds one message, from dialling to the server's last word.
-const patience = time.Minute
+// These bound one message, from dialling to the server's last word.
+const (
+	patience    = time.Minute
+	perMegabyte = 10 * time.Second
+)
 
 // Server is a mail server and the account on it.
 type Server struct {
@@ -45,7 +49,44 @@ type Server struct {
 
 // Rejection is the failure of one message, on a server that had accepted the account and the sender.
 // Any other error of Send would meet every message.
-type Rejection struct{ Cause error }
+type Rejection struct {
+	Cause error
+	Fate  Fate
+}
+
+// Fate is what became of a message that failed.
+type Fate int
+
+// The fates.
+const (
+	// NotSent may go through later.
+	NotSent Fate = iota
+	// Refused was not sent, and would be refused again.
+	Refused
+	// Unknown may have been delivered: the connection broke between the message's end and the server's answer.
+	Unknown
+)
+
+// FateOf tells the fate from an error of Send.
+func FateOf(err error) Fate {
+	if rejection, ok := errors.AsType[*Rejection](err); ok {
+		return rejection.Fate
+	}
+	return NotSent
+}
+
+// reject goes by the server's answer. unanswered is the fate when there was none.
+func reject(cause error, unanswered Fate) error {
+	switch answer, ok := errors.AsType[*gosmtp.SMTPError](cause); {
+	case cause == nil:
+		return nil
+	case !ok:
+		return &Rejection{Cause: cause, Fate: unanswered}
+	case answer.Temporary():
+		return &Rejection{Cause: cause, Fate: NotSent}
+	}
+	return &Rejection{Cause: cause, Fate: Refused}
+}
 
 func (r *Rejection) Error() string { return r.Cause.Error() }
 func (r *Rejection) Unwrap() error { return r.Cause }
@@ -66,9 +107,22 @@ func Roots(pem string) (*x509.CertPool, error) {
 func (s Server) Send(ctx context.Context, m Message) error {
 	data, err := m.encode()
 	if err != nil {
-		return &Rejection{Cause: err}
+		return reject(err, Refused)
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	if m.ReplyTo.Address != "" && m.ReplyTo.Address != m.From.Address {
+		// Many servers let an account use only its own address as the return path. A refusal means that nothing was sent.
+		err := s.send(ctx, m, m.ReplyTo.Address, data)
+		if _, answered := errors.AsType[*gosmtp.SMTPError](err); !errors.Is(err, errSender) && (!answered || FateOf(err) != Refused) {
+			return err
+		}
+	}
+	return s.send(ctx, m, m.From.Address, data)
+}
+
+var errSender = errors.New("send as")
+
+func (s Server) send(ctx context.Context, m Message, returnPath string, data []byte) error {
+	ctx, cancel := context.WithTimeout(ctx, patience+time.Duration(len(data)>>20)*perMegabyte)
 	defer cancel()
 	conn, err := s.Dial(ctx, net.JoinHostPort(s.Host, strconv.Itoa(s.Port)))
 	if err != nil {
@@ -85,11 +139,11 @@ func (s Server) Send(ctx context.Context, m Message) error {
 	if err := s.signIn(client); err != nil {
 		return fmt.Errorf("sign in as %s: %w", s.Username, err)
 	}
-	if err := client.Mail(m.From.Address, nil); err != nil {
-		return fmt.Errorf("send as %s: %w", m.From.Address, err)
+	if err := client.Mail(returnPath, nil); err != nil {
+		return fmt.Errorf("%w %s: %w", errSender, returnPath, err)
 	}
-	if err := submit(client, m.To.Address, data); err != nil {
-		return &Rejection{Cause: err}
+	if err := submit(client, m.To, data); err != nil {
+		return err
 	}
 	_ = client.Quit() // the message is the server's now
 	return nil
@@ -127,16 +181,21 @@ func (s Server) signIn(client *gosmtp.Client) error {
 	return errors.New("the server takes no password, neither as PLAIN nor as LOGIN")
 }
 
-func submit(client *gosmtp.Client, recipient string, data []byte) error {
-	if err := client.Rcpt(recipient, nil); err != nil {
-		return err
+func submit(client *gosmtp.Client, recipients []mail.Address, data []byte) error {
+	for _, to := range recipients {
+		if err := client.Rcpt(to.Address, nil); err != nil {
+			if len(recipients) > 1 {
+				err = fmt.Errorf("%s: %w", to.Address, err)
+			}
+			return reject(err, NotSent)
+		}
 	}
 	body, err := client.Data()
 	if err != nil {
-		return err
+		return reject(err, NotSent)
 	}
 	if _, err := body.Write(data); err != nil {
-		return err
+		return reject(err, NotSent)
 	}
-	return body.Close()
+	return reject(body.Close(), Unknown)
 }

@@ -75,7 +75,7 @@ func (m *Mailer) mailMember(ctx context.Context, id string) error {
 	ready = slices.DeleteFunc(ready, func(q queued) bool { return q.address != address })
 	o := m.down()
 	if o == nil || !o.retry.After(m.Now()) {
-		failure := m.send(ctx, server, cmp.Or(address, member.Email), m.letter(server, member, ready, digest))
+		failure := m.tell(ctx, server, cmp.Or(address, member.Email), m.letter(server, member, ready, digest))
 		if failure != nil && ctx.Err() != nil {
 			return ctx.Err()
 		}

@@ -92,7 +92,7 @@ func (m *Mailer) test(ctx context.Context, caller *people.Member, _ *api.None) (
 	if err != nil {
 		return nil, err
 	}
-	err = m.send(ctx, server, caller.Email, m.testLetter(server, caller))
+	err = m.tell(ctx, server, caller.Email, m.testLetter(server, caller))
 	if ctx.Err() == nil {
 		m.note(server, err)
 	}

@@ -2,8 +2,6 @@ package mailnotices
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"net"
 	"net/mail"
@@ -85,29 +83,3 @@ func check(c config.Change[Server]) error {
 	return nil
 }
 
-// send mails one member. Its error never holds the password, whatever the server echoed.
-func (m *Mailer) send(ctx context.Context, s *Server, to string, message smtp.Message) error {
-	secrets := m.Vault.Use()
-	password, err := secrets.Header(s.Password)
-	if err != nil {
-		return err
-	}
-	from, err := mail.ParseAddress(s.Sender)
-	if err != nil {
-		return err
-	}
-	from.Name = cmp.Or(from.Name, "Deskhand")
-	message.From, message.To, message.Date = *from, mail.Address{Address: to}, m.Now().In(m.Site.Only().Location())
-	err = smtp.Server{
-		Host: s.Host, Port: s.port(), Security: s.Security, CA: s.CA, Username: s.Username, Password: password, Dial: m.Egress.Dial,
-	}.Send(ctx, message)
-	if err == nil {
-		return nil
-	}
-	hidden := errors.New(secrets.Hide(err.Error()))
-	if rejection, ok := errors.AsType[*smtp.Rejection](err); ok {
-		rejection.Cause = hidden
-		return rejection
-	}
-	return hidden
-}
