@@ -85,6 +85,7 @@ type passage struct {
 	journal *task.Journal
 	step    *task.Step
 	room    int
+	consult tool.Consult
 
 	tool      *tool.Tool
 	arguments []byte
@@ -97,8 +98,8 @@ type passage struct {
 
 // Pass takes a pending call one commit further: to its result, to a wait, or to being tried again.
 // room is how many bytes of result the model can take.
-func (g *Gate) Pass(ctx context.Context, j *task.Journal, step *task.Step, room int) error {
-	p := &passage{Gate: g, journal: j, step: step, room: room}
+func (g *Gate) Pass(ctx context.Context, j *task.Journal, step *task.Step, room int, consult tool.Consult) error {
+	p := &passage{Gate: g, journal: j, step: step, room: room, consult: consult}
 	if step.Intent != nil {
 		return p.resolveDoubt(ctx)
 	}

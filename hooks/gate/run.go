@@ -27,7 +27,7 @@ const (
 func (p *passage) call() tool.Call {
 	t := p.journal.Task
 	key := audit.Digest(t.Salt, fmt.Appendf(nil, "%d/%d/%s", p.step.Turn, p.step.Index, p.digest))
-	call := tool.Call{Task: t, Instructors: p.journal.Reach(), Key: key[:32], Room: p.room, Attachments: p.effect.Attachments, Ref: p.step.Ref}
+	call := tool.Call{Task: t, Instructors: p.journal.Reach(), Key: key[:32], Room: p.room, Attachments: p.effect.Attachments, Ref: p.step.Ref, Consult: p.consult}
 	if p.step.Waited == p.digest {
 		call.Decided = p.step.Decided
 	}
@@ -40,6 +40,8 @@ func (p *passage) run(ctx context.Context, mode authority.Mode) error {
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case errors.Is(err, task.ErrInterrupted) && !p.effect.Action.Changes():
+		return err
 	case errors.Is(err, tool.ErrNotSent):
 		return p.tryLater(err)
 	case err != nil && fault.Public(err) == nil && p.effect.Action.Changes():

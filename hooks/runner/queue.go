@@ -55,6 +55,8 @@ type place struct {
 	// next is the lane to queue in when the worker lets go.
 	next      *lane
 	roundOver bool
+	// consulting is set while the task queues for a question of its tool's.
+	consulting bool
 }
 
 type lane struct {

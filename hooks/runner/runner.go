@@ -4,10 +4,12 @@ package runner
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"deskhand/app/core/connection"
@@ -204,12 +206,20 @@ func (r *Runner) pass(ctx context.Context, p *place, j *task.Journal, step *task
 		r.queue.release(p)
 		close(released)
 	})
-	defer func() {
+	keepPlace := sync.OnceFunc(func() {
 		if !slow.Stop() {
 			<-released
 		}
-	}()
-	return r.Gate.Pass(ctx, j, step, prompt.Room(window))
+	})
+	defer keepPlace()
+	if p.consulting {
+		p.consulting = false
+		keepPlace()
+	}
+	return r.Gate.Pass(ctx, j, step, prompt.Room(window), func(ctx context.Context, messages []llm.Message, schema json.RawMessage) (string, error) {
+		keepPlace()
+		return r.consult(ctx, p, j, step, messages, schema)
+	})
 }
 
 func (r *Runner) modelOf(employee string) *connection.Model {

@@ -42,7 +42,7 @@ func constrain(request Request) Request {
 		messages = append(messages, m)
 	}
 	request.Messages, request.Tools = messages, nil
-	request.format = []byte(`{"anyOf":[` + strings.Join(choices, ",") + `]}`)
+	request.Schema = []byte(`{"anyOf":[` + strings.Join(choices, ",") + `]}`)
 	return request
 }
 

@@ -68,8 +68,8 @@ type Request struct {
 	Cite []int
 	// Draft is given the whole answer so far, each time that it grows or starts again.
 	Draft func(text string)
-
-	format json.RawMessage
+	// Schema, in a request with no tools, admits only a reply that is JSON of this shape.
+	Schema json.RawMessage
 }
 
 // Reply is a complete turn, without the model's reasoning.

@@ -148,7 +148,7 @@ func (o ollama) models(ctx context.Context, s server) (names []string, err error
 }
 
 func (o ollama) chat(ctx context.Context, s server, request Request, text *stream) (reply Reply, err error) {
-	body := ollamaRequest{Model: s.Model.Model, Format: request.format, KeepAlive: keepLoaded, Messages: make([]ollamaMessage, len(request.Messages))}
+	body := ollamaRequest{Model: s.Model.Model, Format: request.Schema, KeepAlive: keepLoaded, Messages: make([]ollamaMessage, len(request.Messages))}
 	body.Options.Context, body.Options.Temperature = s.Window, temperature
 	for i, m := range request.Messages {
 		body.Messages[i] = ollamaMessage{Role: m.Role, Content: m.Content, ToolName: m.Answers.Name, CallID: m.Answers.ID}

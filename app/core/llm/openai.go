@@ -116,9 +116,9 @@ func (openAI) params(s server, request Request) (openai.ChatCompletionNewParams,
 		}
 		params.Tools = append(params.Tools, openai.ChatCompletionFunctionTool(function))
 	}
-	if request.format != nil {
+	if request.Schema != nil {
 		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{
-			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: "turn", Schema: request.format},
+			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: "turn", Schema: request.Schema},
 		}
 	}
 	return params, nil

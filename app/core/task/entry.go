@@ -25,6 +25,7 @@ const (
 	Intent     Kind = "intent"      // a write is about to be sent
 	Unsent     Kind = "unsent"      // a call did not leave, and will be tried again
 	Waiting    Kind = "waiting"     // a call that changes nothing has begun, and waits
+	Consulted  Kind = "consulted"   // the model answered a tool's own question
 	Heard      Kind = "heard"       // news came from outside the task. It is data, and instructs nobody
 	Result     Kind = "result"      // a call is over
 	Compaction Kind = "compaction"  // old turns left the model's context
@@ -105,7 +106,7 @@ type Vote struct {
 type Entry struct {
 	Seq     int         `json:"seq" doc:"Place in the journal, from 1"`
 	At      time.Time   `json:"at"`
-	Kind    Kind        `json:"kind" enum:"message,turn,correction,asked,decided,asked_again,intent,unsent,waiting,heard,result,compaction,round,shared,posted,taken_over,classified,ended,erased"`
+	Kind    Kind        `json:"kind" enum:"message,turn,correction,asked,decided,asked_again,intent,unsent,waiting,consulted,heard,result,compaction,round,shared,posted,taken_over,classified,ended,erased"`
 	Actor   string      `json:"actor,omitempty" doc:"The member's id, when a person did it"`
 	Text    string      `json:"text,omitempty"`
 	Files   []string    `json:"files,omitempty"`

@@ -36,7 +36,14 @@ type Call struct {
 	Ref task.Ref
 	// Decided is the verdict that ended the call's wait, if one did.
 	Decided *task.Entry
+	Consult Consult
 }
+
+// Consult puts a question of the tool's own to the employee's model, on the terms of any turn: classification, masking,
+// cost, budget and a place in the model's queue. With a schema, the answer is JSON of that shape.
+// It is for a call that changes nothing, which returns any error but [llm.ErrOverflow] as it is. The task may then wait,
+// and the tool runs again: a question that the call has already asked gets its answer from the journal.
+type Consult func(ctx context.Context, messages []llm.Message, schema json.RawMessage) (string, error)
 
 // Result is what a call produced.
 type Result struct {

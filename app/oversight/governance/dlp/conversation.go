@@ -93,6 +93,9 @@ func (c *conversation) request(r llm.Request) llm.Request {
 			messages[i].Content += advice
 		}
 	}
+	if r.Schema != nil {
+		r.Schema = []byte(c.mask(piece{text: string(r.Schema), json: true}))
+	}
 	if show := r.Draft; show != nil {
 		r.Draft = func(draft string) { show(c.Restore(withoutOpenToken(draft))) }
 	}

@@ -46,6 +46,7 @@ export const kindName = words({
   intent: ["Sending", "Enviando"],
   unsent: ["Not sent", "Não enviado"],
   waiting: ["Waiting", "Aguardando"],
+  consulted: ["Model consulted", "Modelo consultado"],
   heard: ["News", "Novidade"],
   result: ["Result", "Resultado"],
   compaction: ["Memory compacted", "Memória compactada"],
