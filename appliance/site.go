@@ -19,10 +19,12 @@ import (
 	"deskhand/app/core/api"
 	"deskhand/app/core/audit"
 	"deskhand/app/core/content"
+	"deskhand/app/core/decision"
 	"deskhand/app/core/egress"
 	"deskhand/app/core/portable"
 	"deskhand/app/core/store"
 	"deskhand/app/core/timer"
+	"deskhand/app/core/tool"
 	"deskhand/app/oversight/signin"
 	"deskhand/app/tools/knowledge"
 	"deskhand/app/tools/workspace"
@@ -51,8 +53,10 @@ type Site struct {
 	Link    *sitesync.Link
 	Hub     *hub.Console
 
-	// Knowledge is nil at a hub.
+	// These are nil at a hub.
 	Knowledge *knowledge.Library
+	Tools     *tool.Registry
+	Inbox     *decision.Inbox
 
 	now     func() time.Time
 	home    Home

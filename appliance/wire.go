@@ -160,6 +160,7 @@ func (s *Site) wireWork(c *common, sandboxConfig container.Config) error {
 	client, taskFiles := llm.New(s.Egress, c.secrets), file.New(db, s.home.files())
 	tools, executor := tool.NewRegistry(checker)
 	inbox := decision.New(decision.Services{DB: db, Tasks: tasks, Access: checker, Site: c.settings, Notices: c.notices, Timers: s.Timers, Now: now})
+	s.Tools, s.Inbox = tools, inbox
 	passage := &gate.Gate{
 		Tools: tools, Executor: executor, Access: checker, Site: c.settings, Floor: floor, Egress: s.Egress,
 		Tasks: tasks, Files: taskFiles, Inbox: inbox, Notices: c.notices, Timers: s.Timers,

@@ -94,6 +94,7 @@ type passage struct {
 	digest    string
 
 	objections []tool.Objection
+	refusal    string
 }
 
 // Pass takes a pending call one commit further: to its result, to a wait, or to being tried again.

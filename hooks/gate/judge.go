@@ -6,6 +6,7 @@ import (
 
 	"deskhand/app/core/authority"
 	"deskhand/app/core/decision"
+	"deskhand/app/core/employee"
 	"deskhand/app/core/task"
 	"deskhand/app/core/tool"
 )
@@ -67,16 +68,18 @@ func (p *passage) judge(t *task.Task) (authority.Mode, ruling) {
 	if p.Admit(t) != nil || p.Hold(t.Employee) != "" {
 		return "", func(*task.Edit) error { return nil } // the runner sees the same, and makes the task wait or fail
 	}
-	verdict, changes := p.verdict(t), p.effect.Action.Changes()
+	verdict := p.verdict(t)
+	changes := p.effect.Action.Changes() && (!p.tool.KeepsMode || verdict.Needed() > 0)
 	forbids := slices.IndexFunc(p.objections, func(o tool.Objection) bool { return o.Mode == authority.Never })
 	switch {
 	case forbids >= 0:
+		p.refusal = p.objections[forbids].Reason.Code
 		return "", p.refuse(task.Denied, "Not done: "+p.objections[forbids].Reason.Detail)
 	case verdict.Mode == authority.Never:
 		return "", p.refuse(task.Denied, "Not done: you have no authority for this. Do not try it again; say that it was not done."+unclearRule(verdict))
 	case changes && t.Mode == task.Pair:
 		return "", p.refuse(task.Denied, "Not done: in pair mode you change nothing. Explain how the person can do it.")
-	case changes && (t.Mode == task.Shadow || p.Access.Employees.ByID(t.Employee).Shadow):
+	case changes && (t.Mode == task.Shadow || p.Access.AnyWorker(&t.Scope, func(e *employee.Employee) bool { return e.Shadow })):
 		return "", p.refuse(task.Simulated, "Simulated: in shadow mode this is recorded and not sent. Go on as if it had worked.")
 	case p.rejectedBefore():
 		return "", p.refuse(task.Denied, "Not done: a person already said no to exactly this.")
@@ -106,7 +109,7 @@ func (p *passage) judge(t *task.Task) (authority.Mode, ruling) {
 func (p *passage) refuse(outcome task.Outcome, text string) ruling {
 	return func(e *task.Edit) error {
 		result := p.result(outcome, text)
-		result.Effect = p.effect
+		result.Effect, result.Refusal = p.effect, p.refusal
 		e.Append(result)
 		return nil
 	}
@@ -136,8 +139,12 @@ func (p *passage) verdict(t *task.Task) authority.Verdict {
 
 // standing is the part of a verdict that comes from configuration, whatever the task has done so far.
 func (g *Gate) standing(t *task.Task, tool string, effect *task.Effect, arguments []byte) authority.Verdict {
-	e := g.Access.Employees.ByID(t.Employee)
-	v := authority.Judge(e.Level, e.Rules, g.Floor.Only(), authority.Call{Tool: tool, Action: effect.Action, Arguments: arguments})
+	e, call := g.Access.Employees.ByID(t.Employee), authority.Call{Tool: tool, Action: effect.Action, Arguments: arguments}
+	v := authority.Judge(e.Level, e.Rules, g.Floor.Only(), call)
+	for _, id := range t.Through() {
+		earlier := g.Access.Employees.ByID(id)
+		v.Bind(authority.Judge(earlier.Level, earlier.Rules, g.Floor.Only(), call), authority.Reason{Code: "handed_off", Detail: earlier.Name})
+	}
 	v.Tighten(effect.Minimum, authority.Reason{Code: "tool"})
 	return v
 }

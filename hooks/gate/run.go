@@ -22,6 +22,7 @@ const (
 	retryTimer   = "gate.retry"
 	firstRetry   = 2 * time.Second
 	slowestRetry = 5 * time.Minute
+	localTries   = 3
 )
 
 func (p *passage) call() tool.Call {
@@ -44,7 +45,7 @@ func (p *passage) run(ctx context.Context, mode authority.Mode) error {
 		return err
 	case errors.Is(err, tool.ErrNotSent):
 		return p.tryLater(err)
-	case err != nil && fault.Public(err) == nil && p.effect.Action.Changes():
+	case err != nil && fault.Public(err) == nil && p.effect.Action.Changes() && !p.tool.Local:
 		return p.askWhetherItHappened(ctx, err.Error())
 	case err != nil:
 		result = tool.Result{Text: "Error: " + err.Error(), Failed: true}
@@ -59,7 +60,11 @@ func (p *passage) run(ctx context.Context, mode authority.Mode) error {
 			return result.Wait(e)
 		})
 	}
-	return p.record(result, mode, time.Since(started))
+	err = p.record(result, mode, time.Since(started))
+	if p.tool.Local && fault.Public(err) != nil {
+		return p.record(tool.Result{Text: "Error: " + err.Error(), Failed: true}, mode, time.Since(started))
+	}
+	return err
 }
 
 // record commits a result with its files and label. A long one goes to a file, and the model is shown its start.
@@ -137,11 +142,26 @@ func (p *passage) resolveDoubt(ctx context.Context) error {
 		return p.record(tool.Result{Text: "Done: a person confirmed that it went through. Its answer was lost."}, "", 0)
 	}
 	p.tool = tool.Named(p.Tools.All(), p.step.Name)
+	if p.tool != nil && p.tool.Local {
+		return p.takeBack()
+	}
 	if p.tool == nil || p.describe(p.journal.Task, p.step.Arguments) != nil || p.digest != intent.Digest {
 		p.tool = nil // it is no longer the tool that sent the write, so it cannot look it up
 	}
 	p.effect, p.digest = intent.Effect, intent.Digest
 	return p.askWhetherItHappened(ctx, "")
+}
+
+// takeBack withdraws the intent of a call that changes nothing before its result is committed.
+func (p *passage) takeBack() error {
+	entry := p.entry(task.Unsent)
+	if entry.Text = "It was cut short before it had changed anything."; p.step.Unsent >= localTries {
+		entry = p.result(task.Errored, "Nothing was done. "+fault.ErrHidden.Error())
+	}
+	return p.journal.CommitAlways(func(e *task.Edit) error {
+		e.Append(entry)
+		return nil
+	})
 }
 
 // askWhetherItHappened looks the write up where the tool can, and otherwise asks a person. It never sends it again.

@@ -49,7 +49,7 @@ func History(s Setting, j *task.Journal) []llm.Message {
 
 func flatten(s Setting, j *task.Journal, all []block) []llm.Message {
 	messages := make([]llm.Message, 1, len(j.Entries)+2)
-	messages[0] = llm.Message{Role: llm.System, Content: system(s, j.Task)}
+	messages[0] = llm.Message{Role: llm.System, Content: system(s, j)}
 	for _, b := range all {
 		messages = append(messages, b.messages...)
 	}
@@ -57,19 +57,16 @@ func flatten(s Setting, j *task.Journal, all []block) []llm.Message {
 }
 
 // system goes from what all tasks share to what only this one has, so that tasks share the cache too.
-func system(s Setting, t *task.Task) string {
+func system(s Setting, j *task.Journal) string {
 	text := fmt.Sprintf("You are %s, a digital employee.\n%sThe company writes dates as %s and numbers as %s; its currency is %s.",
 		s.Employee.Name, rules, s.Locale.DateFormat, s.Locale.NumberFormat, s.Locale.Currency)
 	if instructions := strings.TrimSpace(s.Employee.Instructions); instructions != "" {
 		text += "\n\nYour role:\n" + instructions
 	}
-	if t.Mode == task.Pair {
+	if j.Task.Mode == task.Pair {
 		text += "\n\nThis is pair mode: explain, review and draft, but change nothing. The person does the work."
 	}
-	if t.Brief.Section != "" {
-		text += "\n\n" + t.Brief.Section
-	}
-	return text
+	return text + j.Sections()
 }
 
 func blocks(s Setting, entries []task.Entry) []block {

@@ -48,7 +48,7 @@ func (r *Runner) consult(ctx context.Context, p *place, j *task.Journal, step *t
 		return "", err
 	}
 	defer paid.Release()
-	limited, cancel := context.WithTimeoutCause(ctx, allowance, outOfTime(j.Task))
+	limited, cancel := context.WithTimeoutCause(ctx, allowance.TimeLeft(), outOfTime(allowance))
 	defer cancel()
 	reply, err := r.LLM.Chat(limited, model, llm.Request{Messages: messages, Schema: schema, Level: j.Task.Level})
 	if limited.Err() != nil {

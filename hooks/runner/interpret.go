@@ -77,7 +77,7 @@ func faultyTurns(j *task.Journal) (count int, problem string) {
 	recent := j.SinceMessage()
 	for i := range slices.Backward(recent) {
 		switch entry := &recent[i]; {
-		case entry.Kind == task.Result && entry.Outcome != task.Invalid:
+		case entry.Kind == task.Heard || entry.Kind == task.Result && entry.Outcome != task.Invalid:
 			return count, problem
 		case entry.Kind == task.Correction || entry.Kind == task.Result && entry.Call.Index == 0:
 			if count++; problem == "" {

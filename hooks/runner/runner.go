@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -157,6 +158,9 @@ func (r *Runner) step(ctx context.Context, p *place, j *task.Journal) (bool, err
 	if err := r.Gate.Admit(t); err != nil {
 		return false, err
 	}
+	if pending == nil && j.MustAwait() {
+		return true, awaitOthers(j)
+	}
 	if pending == nil && !accepted(j) {
 		switch exhausted, err := project.Exhausted(r.DB, t.Project); {
 		case err != nil:
@@ -191,6 +195,16 @@ func claim(j *task.Journal) error {
 	return j.CommitAlways(func(e *task.Edit) error {
 		if e.Status == task.Queued {
 			e.Set(task.Running, "", "")
+		}
+		return nil
+	})
+}
+
+// awaitOthers makes a task wait, unless something has come since the journal was read.
+func awaitOthers(j *task.Journal) error {
+	return j.CommitAlways(func(e *task.Edit) error {
+		if e.Status.Runnable() && len(e.Awaits) > 0 && len(e.Missed) == 0 {
+			e.Set(task.WaitingTask, task.OtherTasks, "")
 		}
 		return nil
 	})
@@ -242,7 +256,7 @@ func accepted(j *task.Journal) bool {
 }
 
 func (r *Runner) finish(e *task.Edit, result string) error {
-	if e.End(task.Done, "", result); e.Chat {
+	if e.End(task.Done, "", result); e.Chat || e.From != nil && e.From.Awaited {
 		return nil
 	}
 	return r.Notices.Send(e, notify.Done, e.Requester)
@@ -252,6 +266,11 @@ func (r *Runner) fail(j *task.Journal, cause error) error {
 	return j.CommitAlways(func(e *task.Edit) error {
 		if !e.Status.Runnable() {
 			return nil
+		}
+		if fault.Public(cause).Status >= http.StatusInternalServerError {
+			if rescued, err := j.Rescue(e, cause.Error()); rescued || err != nil {
+				return err
+			}
 		}
 		return r.endFailed(e, cause.Error())
 	})

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"time"
 
@@ -18,17 +19,14 @@ import (
 	"deskhand/hooks/prompt"
 )
 
-const (
-	stepsPerRound = 12
-	// maxRepairs is how many faulty turns in a row are put right before the task fails.
-	maxRepairs = 3
-)
+// maxRepairs is how many faulty turns in a row are put right before the task fails.
+const maxRepairs = 3
 
 // turn gets the model's next turn and journals it, or first makes room for it.
-func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *connection.Model, allowance time.Duration) error {
+func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *connection.Model, allowance task.Allowance) error {
 	faults, lastFault := faultyTurns(j)
 	if faults > maxRepairs {
-		return fault.Conflict("The model could not get its next step right in %d tries. The last problem: %s", faults, lastFault)
+		return fault.New(http.StatusBadGateway, "The model could not get its next step right in %d tries. The last problem: %s", faults, lastFault)
 	}
 	if err := llm.Admit(model, j.Task.Level); err != nil {
 		return err // at once, even while the model is down
@@ -72,7 +70,7 @@ func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *con
 		return err
 	}
 	defer paid.Release()
-	limited, cancel := context.WithTimeoutCause(ctx, allowance, outOfTime(j.Task))
+	limited, cancel := context.WithTimeoutCause(ctx, allowance.TimeLeft(), outOfTime(allowance))
 	defer cancel()
 	defer r.Hub.SetDraft(j.Task.ID, "")
 	started, reply, err := r.Now(), llm.Reply{}, llm.ErrOverflow
@@ -88,7 +86,7 @@ func (r *Runner) turn(ctx context.Context, p *place, j *task.Journal, model *con
 		if err := paid.Charge(model.Prices.Cost(reply.InputTokens, reply.OutputTokens)); err != nil {
 			return err
 		}
-		return r.record(p, j, model, tools, reply, r.Now().Sub(started))
+		return r.record(p, j, model, tools, reply, r.Now().Sub(started), allowance.Steps)
 	case limited.Err() != nil:
 		return context.Cause(limited)
 	case errors.Is(err, llm.ErrOverflow):
@@ -108,7 +106,7 @@ func (r *Runner) modelFailed(j *task.Journal, err error) error {
 	return err
 }
 
-func (r *Runner) record(p *place, j *task.Journal, model *connection.Model, tools []*tool.Tool, reply llm.Reply, took time.Duration) error {
+func (r *Runner) record(p *place, j *task.Journal, model *connection.Model, tools []*tool.Tool, reply llm.Reply, took time.Duration, stepsPerRound int) error {
 	turn, correction := interpret(j, tools, reply)
 	turn.Model, turn.ModelDigest, turn.Through = model.Model, reply.Digest, len(j.Entries)
 	turn.Usage = task.Usage{
@@ -124,7 +122,7 @@ func (r *Runner) record(p *place, j *task.Journal, model *connection.Model, tool
 	newRound := steps > 0 && steps%stepsPerRound == 0
 	p.roundOver = p.roundOver || (steps+1)%stepsPerRound == 0
 	var found task.Finding
-	if correction == "" && len(turn.Calls) == 0 {
+	if correction == "" && len(turn.Calls) == 0 && len(j.Task.Awaits) == 0 {
 		found = j.Finding()
 		correction = found.SendBack
 	}
@@ -139,7 +137,7 @@ func (r *Runner) record(p *place, j *task.Journal, model *connection.Model, tool
 		switch e.Append(turn); {
 		case correction != "":
 			e.Append(task.Entry{Kind: task.Correction, Text: correction})
-		case len(turn.Calls) > 0 || unanswered:
+		case len(turn.Calls) > 0 || unanswered || len(j.Task.Awaits)+len(e.Awaits) > 0:
 		case found.Fail != "":
 			return r.endFailed(e, found.Fail)
 		case e.Review:

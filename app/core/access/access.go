@@ -27,7 +27,8 @@ type Scope struct {
 	Confidential bool `json:"confidential,omitzero" doc:"Its project is confidential"`
 	Withheld     bool `json:"withheld,omitzero" doc:"Its requester is unconfirmed in that project, and cannot read it"`
 
-	Run *Run `json:"run,omitzero" doc:"Set when a standing task started it"`
+	From *Origin `json:"from,omitzero" doc:"Set when another task handed it off"`
+	Run  *Run    `json:"run,omitzero" doc:"Set when a standing task started it"`
 }
 
 func teamIn(workspace, team string) string { return "team/" + workspace + "/" + team }

@@ -20,7 +20,7 @@ func (c Checker) May(m *people.Member, right people.Right, e *employee.Employee)
 	if e.Access == employee.Private {
 		return e.Manager == m.ID && (right == people.Delete || c.Directory.Belongs(m, w))
 	}
-	return c.Directory.HoldsIn(m, w, right) || w.Grants(e.Team) && team.Has(m.ID) && (ordinary || e.Manager == m.ID || team.MaintainedBy(m.ID))
+	return c.Directory.HoldsIn(m, w, right) || w.Grants(e.Team) && c.Directory.InTeam(m, e.Team) && (ordinary || e.Manager == m.ID || team.MaintainedBy(m.ID))
 }
 
 // Knows reports whether a member may know of an employee, which any right over it allows.

@@ -92,7 +92,7 @@ func viewTask(checker access.Checker, m *people.Member, t *task.Task) TaskView {
 		view.Task = task.Task{ID: t.ID, Status: t.Status, Updated: t.Updated}
 		view.Employee, view.Requester, view.Created = t.Employee, t.Requester, t.Created
 	}
-	if t.Run != nil && !checker.SeesCosts(m, t.Employee) {
+	if t.Run != nil && !checker.SeesCosts(m, t.FirstEmployee()) {
 		view.Usage.Cost, view.Limits.Cost = decimal.Decimal{}, ""
 	}
 	if p := checker.Projects.ByID(view.Project); checker.Projects.Shows(m, p) {
@@ -243,7 +243,7 @@ func (s Tasks) events(_ context.Context, m *people.Member, in *struct {
 
 func (s Tasks) hideCosts(m *people.Member, id store.ID, entries []task.Entry) error {
 	t, err := s.Tasks.Get(id)
-	if err == nil && t.Run != nil && !s.Access.SeesCosts(m, t.Employee) {
+	if err == nil && t.Run != nil && !s.Access.SeesCosts(m, t.FirstEmployee()) {
 		for i := range entries {
 			entries[i].Usage.Cost = decimal.Decimal{}
 		}

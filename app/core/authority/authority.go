@@ -121,7 +121,7 @@ func (r Rule) matches(arguments []byte) (bool, error) {
 
 // Reason says why a person is asked, or an action denied.
 type Reason struct {
-	Code   string `json:"code" enum:"level,rule,rule_unclear,floor,always_ask,tool,employee,standing,repeat,restricted,confidential,changed,outbound"`
+	Code   string `json:"code" enum:"level,rule,rule_unclear,floor,always_ask,tool,employee,standing,repeat,restricted,confidential,changed,outbound,handed_off"`
 	Detail string `json:"detail,omitempty"`
 }
 
@@ -142,6 +142,19 @@ func (v *Verdict) Tighten(mode Mode, reason Reason) {
 	}
 	if mode.Stricter(Notify) {
 		v.Reasons = append(v.Reasons, reason)
+	}
+}
+
+// Bind holds a verdict to another as well. The reason is given where that demands more.
+func (v *Verdict) Bind(other Verdict, reason Reason) {
+	approvers := len(v.Approvers)
+	for _, id := range other.Approvers {
+		if !slices.Contains(v.Approvers, id) {
+			v.Approvers = append(v.Approvers, id)
+		}
+	}
+	if v.Separation = v.Separation || other.Separation; other.Mode.Stricter(v.Mode) || len(v.Approvers) > approvers {
+		v.Tighten(other.Mode, reason)
 	}
 }
 

@@ -105,7 +105,7 @@ func (in *Inbox) tiers(t *task.Task, d *Decision) []func() []string {
 }
 
 func (in *Inbox) managers(t *task.Task) []string {
-	e := in.Access.Employees.ByID(t.Employee)
+	e := in.Access.Employees.ByID(t.FirstEmployee())
 	if team := in.Access.Directory.Teams.ByID(e.Team); team != nil {
 		return append([]string{e.Manager}, team.Maintainers...)
 	}

@@ -19,6 +19,11 @@ var milestones = []Kind{Message, Posted, Asked, Decided, Ended}
 func (s *Tasks) Follow(fn func(*Edit, *Entry) error) { s.followers = append(s.followers, fn) }
 
 func (e *Edit) mark(entry *Entry) error {
+	for i := 0; entry.Kind == Ended && i < len(e.tasks.endFollowers); i++ {
+		if err := e.tasks.endFollowers[i](e, entry); err != nil {
+			return err
+		}
+	}
 	if e.Chat || !slices.Contains(milestones, entry.Kind) {
 		return nil
 	}

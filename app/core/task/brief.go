@@ -20,6 +20,23 @@ const (
 	AskUnlessWaived = "marked"
 )
 
+// AddSection has fn add to the system prompt of the tasks that it gives a text for. The text must change only with
+// configuration, or the model's cache is lost. It is called while wiring.
+func (s *Tasks) AddSection(fn func(*Task) string) { s.sections = append(s.sections, fn) }
+
+// Sections is the end of the task's system prompt.
+func (j *Journal) Sections() (text string) {
+	for _, section := range j.tasks.sections {
+		if more := section(j.Task); more != "" {
+			text += "\n\n" + more
+		}
+	}
+	if j.Task.Brief.Section != "" {
+		text += "\n\n" + j.Task.Brief.Section
+	}
+	return text
+}
+
 // Finding is what a finish check makes of an answer. The zero value accepts it.
 type Finding struct {
 	// SendBack is told to the model, which goes on. Fail is the error that the task ends with.

@@ -42,13 +42,10 @@ func (s *Tasks) Citations(t *Task) (all []Citation, err error) {
 
 // RaiseCiting raises the tasks that were shown a passage of a source.
 func (s *Tasks) RaiseCiting(tx *store.Tx, source string, level label.Level) error {
-	tasks, err := store.All(tx, fields, `SELECT `+columns+` FROM tasks t WHERE t.id IN (SELECT task FROM journal
-		WHERE instr(entry, '"citations"') AND EXISTS (SELECT 1 FROM json_each(entry, '$.citations') WHERE value ->> 'source' = ?))`, source)
-	for i := 0; err == nil && i < len(tasks); i++ {
-		if before := tasks[i].Level; level.Above(before) {
-			tasks[i].Level = level
-			err = (&Edit{Tx: tx, Task: &tasks[i], tasks: s}).restate(before)
-		}
+	ids, err := store.All(tx, store.Column[store.ID], `SELECT DISTINCT task FROM journal
+		WHERE instr(entry, '"citations"') AND EXISTS (SELECT 1 FROM json_each(entry, '$.citations') WHERE value ->> 'source' = ?)`, source)
+	for i := 0; err == nil && i < len(ids); i++ {
+		err = s.RaiseTo(tx, ids[i], level)
 	}
 	return err
 }

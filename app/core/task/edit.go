@@ -106,7 +106,7 @@ func (e *Edit) End(status Status, actor, text string) {
 // Say adds a person's message, and continues the task if it had ended.
 func (e *Edit) Say(member, text string, files []string) {
 	e.Append(Entry{Kind: Message, Actor: member, Text: text, Files: files})
-	if e.Status.Ended() {
+	if e.Wake(OtherTasks); e.Status.Ended() {
 		e.Reopen()
 	}
 }

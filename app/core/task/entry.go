@@ -113,7 +113,8 @@ type Entry struct {
 	Readers []string    `json:"readers,omitempty" doc:"Ids of the members who could read a chat once it was posted"`
 	Level   label.Level `json:"classification,omitempty" enum:"public,internal,confidential,restricted" doc:"The level that was set, or that the entry raised the task to"`
 
-	For []string `json:"for,omitempty" doc:"On a service account's message: ids of the members whose words are in it"`
+	For  []string `json:"for,omitempty" doc:"On a service account's or an employee's message: ids of those whose words are in it"`
+	From store.ID `json:"from_task,omitzero" doc:"The task that a message or news came from. The actor is then its employee"`
 
 	Calls       []llm.Call `json:"calls,omitempty"`
 	Model       string     `json:"model,omitempty" doc:"Empty for a turn that no model made"`
@@ -128,6 +129,7 @@ type Entry struct {
 	Effect    *Effect         `json:"effect,omitzero"`
 	Digest    string          `json:"digest,omitempty"`
 	Outcome   Outcome         `json:"outcome,omitempty" enum:"ok,error,invalid,denied,rejected,cancelled,simulated"`
+	Refusal   string          `json:"refusal,omitempty" doc:"The code of the check that denied the call"`
 	Citations []Citation      `json:"citations,omitempty" doc:"The passages that a result shows, which later turns cite by number"`
 
 	Decision  store.ID `json:"decision,omitzero"`

@@ -127,7 +127,11 @@ func (entry *Entry) Instructs() bool {
 // Instructors lists everyone who has told the employee what to do in these entries.
 func Instructors(entries []Entry) (members []string) {
 	for i := range entries {
-		if entry := &entries[i]; entry.Instructs() {
+		switch entry := &entries[i]; {
+		case !entry.Instructs():
+		case entry.From != 0:
+			members = including(members, entry.For...)
+		default:
 			members = including(including(members, entry.Actor), entry.For...)
 		}
 	}

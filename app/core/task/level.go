@@ -33,10 +33,20 @@ func (e *Edit) tellOfRise() error {
 
 // restate saves a change that came from outside the task, with no entry: its age, for retention, stays.
 func (e *Edit) restate(before label.Level) error {
-	if e.Level != before {
-		if err := e.tellOfRise(); err != nil {
-			return err
-		}
+	err := e.Tx.Exec(`UPDATE tasks SET state = ?, revision = revision + 1 WHERE id = ?`, store.JSON{To: &e.State}, e.ID)
+	if err != nil || e.Level == before {
+		return err
 	}
-	return e.Tx.Exec(`UPDATE tasks SET state = ?, revision = revision + 1 WHERE id = ?`, store.JSON{To: &e.State}, e.ID)
+	return e.tellOfRise()
+}
+
+// RaiseTo raises a task that holds something which was found to be more sensitive elsewhere.
+func (s *Tasks) RaiseTo(tx *store.Tx, id store.ID, level label.Level) error {
+	t, err := get(tx, id)
+	if err != nil || !level.Above(t.Level) {
+		return err
+	}
+	before := t.Level
+	t.Level = level
+	return (&Edit{Tx: tx, Task: t, tasks: s}).restate(before)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"deskhand/app/core/employee"
 	"deskhand/app/core/project"
 	"deskhand/app/core/store"
 )
@@ -92,10 +93,13 @@ func (s *Tasks) Unfinished(visit func(Task) error) error {
 // Held is a group of tasks that wait for the same thing.
 type Held struct{ Employee, Reason string }
 
-// Holds lists what tasks are waiting for, apart from people, outside systems and budgets.
+// holds are the reasons that end with a change of configuration, or with a model's return. Whoever gives another ends it too.
+var holds = []string{ModelDown, NoModel, Paused, StopAll, employee.WorkspaceOff, employee.TeamRevoked, employee.OwnerRevoked}
+
+// Holds lists the employees whose tasks wait for a model, a pause, a suspension or stop-all.
 func (s *Tasks) Holds() ([]Held, error) {
 	return store.All(s.db, func(h *Held) []any { return []any{&h.Employee, &h.Reason} },
-		`SELECT DISTINCT employee, reason FROM tasks WHERE status = 'waiting_external' AND reason NOT IN (?, ?)`, Unreachable, OverBudget)
+		`SELECT DISTINCT employee, reason FROM tasks WHERE status = 'waiting_external' AND reason IN (SELECT value FROM json_each(?))`, store.JSON{To: holds})
 }
 
 // HeldBy lists the tasks of one group.
@@ -112,7 +116,7 @@ func (s *Tasks) OpenOf(employee string) ([]store.ID, error) {
 // OpenFor lists the tasks that have not ended, of any of these requesters.
 func (s *Tasks) OpenFor(requesters []string) ([]store.ID, error) {
 	return store.All(s.db, store.Column[store.ID], `SELECT id FROM tasks
-		WHERE status IN ('queued', 'running', 'waiting_human', 'waiting_external') AND requester IN (SELECT value FROM json_each(?))`, store.JSON{To: requesters})
+		WHERE status IN ('queued', 'running', 'waiting_human', 'waiting_external', 'waiting_task') AND requester IN (SELECT value FROM json_each(?))`, store.JSON{To: requesters})
 }
 
 // AnyWaitFor reports whether some task waits for this reason.

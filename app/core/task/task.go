@@ -46,6 +46,7 @@ const (
 	Unreachable = "unreachable"
 	Expired     = "expired"
 	OverBudget  = "budget"
+	OtherTasks  = "other_tasks"
 )
 
 // Hold says why an employee may do nothing just now, or is empty.
@@ -119,6 +120,8 @@ type State struct {
 	Decision store.ID  `json:"decision,omitzero" doc:"The open decision, or the one that expired"`
 	Created  time.Time `json:"created"`
 
+	Awaits []store.ID `json:"awaits,omitempty" doc:"The tasks that it cannot finish without"`
+
 	LegalHold bool     `json:"legal_hold,omitzero" doc:"Nothing erases it. Its project can hold it too"`
 	Erased    *Erasure `json:"erased,omitzero" doc:"Its content is gone, and it cannot be continued"`
 }
@@ -127,7 +130,7 @@ type State struct {
 type Task struct {
 	ID     store.ID `json:"id"`
 	Status Status   `json:"status" enum:"queued,running,waiting_human,waiting_external,waiting_task,done,failed,stopped"`
-	Reason string   `json:"reason,omitempty" doc:"Why it waits or stopped: a decision's kind, model_down, no_model, paused, stop_all, workspace_off, team_revoked, owner_revoked, unreachable, budget or expired"`
+	Reason string   `json:"reason,omitempty" doc:"Why it waits or stopped: a decision's kind, model_down, no_model, paused, stop_all, workspace_off, team_revoked, owner_revoked, unreachable, budget, other_tasks, retry or expired"`
 	State
 	Usage   Usage     `json:"usage"`
 	Updated time.Time `json:"updated"`
@@ -152,6 +155,9 @@ func fields(t *Task) []any {
 type Tasks struct {
 	finishChecks []func(*Journal) Finding
 	purse        Purse
+	sections     []func(*Task) string
+	allowers     []func(*Journal, Allowance) (Allowance, error)
+	rescuer      Rescuer
 
 	db        *store.Store
 	log       *audit.Log
@@ -161,6 +167,7 @@ type Tasks struct {
 	followers []func(*Edit, *Entry) error
 
 	levelFollowers []func(*Edit) error
+	endFollowers   []func(*Edit, *Entry) error
 }
 
 // New returns the site's tasks.

@@ -83,6 +83,11 @@ type Definition[A any] struct {
 	Source string
 	// Looks marks a sandbox tool that only shows what files hold. Any other makes a task of a chat.
 	Looks bool
+	// Local marks a changing tool whose whole change is made by [Result.Keep], which may also refuse it.
+	// Its outcome is never unknown: a call that a crash cut short is made again.
+	Local bool
+	// KeepsMode marks a tool that only starts work in the task's own mode. It runs in pair and shadow mode too, unless it needs a person.
+	KeepsMode bool
 	// Ready says why the tool cannot work just now. It is then off for everyone.
 	Ready func() error
 	// Serves, when set, tells the employees that the tool has anything for. It is off for the others.
@@ -110,15 +115,17 @@ type Definition[A any] struct {
 // Tool is a definition that is ready for the gate.
 type Tool struct {
 	llm.Spec
-	Group   string
-	Action  authority.Action
-	Teams   []string
-	Source  string
-	Looks   bool
-	For     func(*task.Task) bool
-	Opens   func(name string) bool
-	Cue     *regexp.Regexp
-	Answers func(ctx context.Context, call Call, question string) bool
+	Group     string
+	Action    authority.Action
+	Teams     []string
+	Source    string
+	Looks     bool
+	Local     bool
+	KeepsMode bool
+	For       func(*task.Task) bool
+	Opens     func(name string) bool
+	Cue       *regexp.Regexp
+	Answers   func(ctx context.Context, call Call, question string) bool
 
 	ready     func() error
 	serves    func(*employee.Employee) bool
@@ -136,7 +143,7 @@ func New[A any](d Definition[A]) (t *Tool, err error) {
 		}
 	}
 	t = &Tool{
-		Spec: llm.Spec{Name: d.Name, Description: d.Description, Parameters: d.Schema, Starts: d.Starts}, For: d.For,
+		Spec: llm.Spec{Name: d.Name, Description: d.Description, Parameters: d.Schema, Starts: d.Starts}, For: d.For, Local: d.Local, KeepsMode: d.KeepsMode,
 		Group: d.Group, Action: d.Action, Teams: d.Teams, Source: d.Source, Looks: d.Looks, Opens: d.Opens, Cue: d.Cue, Answers: d.Answers, ready: d.Ready, serves: d.Serves,
 	}
 	if t.schema, err = resolve(d.Schema); err != nil {

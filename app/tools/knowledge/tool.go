@@ -48,8 +48,16 @@ func (l *Library) registerTool() error {
 		Serves: func(e *employee.Employee) bool {
 			return slices.ContainsFunc(l.sources.All(), func(s *Source) bool { return s.collection().UsedBy(e) })
 		},
+		For: func(t *task.Task) bool { return t.From == nil || slices.ContainsFunc(l.sources.All(), l.usedIn(t)) },
 		Run: l.searchForTask, Answers: l.answersTask,
 	})
+}
+
+// usedIn tells the sources of a task's employee that those it came through have too.
+func (l *Library) usedIn(t *task.Task) func(*Source) bool {
+	return func(s *Source) bool {
+		return !l.Access.AnyWorker(&t.Scope, func(e *employee.Employee) bool { return !s.collection().UsedBy(e) })
+	}
 }
 
 // scopeOf gives what a task may search. withheld is set when its model's level takes some of that away.
@@ -57,7 +65,7 @@ func (l *Library) scopeOf(call tool.Call, question string) (s *search, sources [
 	e := l.Access.Employees.ByID(call.Task.Employee)
 	s = &search{
 		Query: index.Query{Words: question, Limit: shownToModel}, team: e.Team, level: cmp.Or(call.Task.Level, label.Internal),
-		within: func(source *Source) bool { return source.collection().UsedBy(e) },
+		within: l.usedIn(call.Task),
 	}
 	for _, id := range call.Instructors {
 		s.askers = append(s.askers, l.Access.Directory.Acting(id))

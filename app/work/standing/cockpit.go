@@ -142,8 +142,12 @@ func (f *feature) attention(_ context.Context, m *people.Member, _ *api.None) (*
 	}
 	var ids []store.ID
 	for _, item := range waiting {
-		if item.Task.Run != nil {
-			ids = append(ids, item.Task.ID)
+		id := item.Task.ID
+		if item.Task.From != nil {
+			id = item.Task.From.First
+		}
+		if item.Task.Run != nil && !slices.Contains(ids, id) {
+			ids = append(ids, id)
 		}
 	}
 	runs, err := f.runs(m, ids)

@@ -60,17 +60,18 @@ func (f *feature) capOf(employee string) string {
 var errCap = fault.Conflict("The service account is too near its monthly cap for another turn. Raise the cap, or wait for next month.")
 
 func (f *feature) reserve(ctx context.Context, t *task.Task, most decimal.Decimal) (task.Reservation, error) {
+	payer := t.FirstEmployee()
 	for {
-		limit := f.capOf(t.Employee)
-		released, err := f.setAside(t.Employee, limit, most)
+		limit := f.capOf(payer)
+		released, err := f.setAside(payer, limit, most)
 		switch {
 		case fault.Public(err) != nil:
-			return task.Reservation{}, cmp.Or(f.count(t.Employee, func(m *Month) { m.Refusals, m.refusedAt = m.Refusals+1, limit }), err)
+			return task.Reservation{}, cmp.Or(f.count(payer, func(m *Month) { m.Refusals, m.refusedAt = m.Refusals+1, limit }), err)
 		case released == nil:
 			charge := func(cost decimal.Decimal) error {
-				return f.count(t.Employee, func(m *Month) { m.Turns, m.Cost, m.refusedAt = m.Turns+1, m.Cost.Add(cost), "" })
+				return f.count(payer, func(m *Month) { m.Turns, m.Cost, m.refusedAt = m.Turns+1, m.Cost.Add(cost), "" })
 			}
-			return task.Reservation{Charge: charge, Release: func() { f.purse.release(t.Employee, most) }}, err
+			return task.Reservation{Charge: charge, Release: func() { f.purse.release(payer, most) }}, err
 		}
 		select {
 		case <-ctx.Done():

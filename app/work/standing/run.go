@@ -103,7 +103,7 @@ func (f *feature) start(tx *store.Tx, t *Task, l launch) (*task.Task, error) {
 
 // follow keeps a run's row in step with its task, whichever way that ends or is taken up again.
 func (f *feature) follow(e *task.Edit, entry *task.Entry) error {
-	if e.Run == nil {
+	if e.Run == nil || e.From != nil {
 		return nil
 	}
 	open, err := openRun(e.Tx, e.Run.Standing)
