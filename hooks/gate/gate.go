@@ -85,7 +85,7 @@ type passage struct {
 	journal *task.Journal
 	step    *task.Step
 	room    int
-	consult tool.Consult
+	consult func(connection string) tool.Consult
 
 	tool      *tool.Tool
 	arguments []byte
@@ -99,7 +99,7 @@ type passage struct {
 
 // Pass takes a pending call one commit further: to its result, to a wait, or to being tried again.
 // room is how many bytes of result the model can take.
-func (g *Gate) Pass(ctx context.Context, j *task.Journal, step *task.Step, room int, consult tool.Consult) error {
+func (g *Gate) Pass(ctx context.Context, j *task.Journal, step *task.Step, room int, consult func(connection string) tool.Consult) error {
 	p := &passage{Gate: g, journal: j, step: step, room: room, consult: consult}
 	if step.Intent != nil {
 		return p.resolveDoubt(ctx)
@@ -158,7 +158,7 @@ func (p *passage) describe(t *task.Task, raw []byte) (err error) {
 	if p.arguments, p.wish, err = tool.Arguments(raw); err != nil {
 		return err
 	}
-	effect, err := p.tool.Describe(p.arguments)
+	effect, err := p.tool.Describe(t, p.arguments)
 	if err != nil {
 		return err
 	}

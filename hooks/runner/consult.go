@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/shopspring/decimal"
@@ -12,12 +13,13 @@ import (
 	"deskhand/app/core/llm"
 	"deskhand/app/core/project"
 	"deskhand/app/core/task"
+	"deskhand/app/core/tool"
 	"deskhand/hooks/prompt"
 )
 
-// consult puts a tool's own question to the employee's model, on the terms of any turn.
+// consult puts a tool's own question to the employee's model, or to the other connection that is named, on the terms of any turn.
 // Where the task must wait or queue, the error is [task.ErrInterrupted], and the tool runs again later.
-func (r *Runner) consult(ctx context.Context, p *place, j *task.Journal, step *task.Step, messages []llm.Message, schema json.RawMessage) (string, error) {
+func (r *Runner) consult(ctx context.Context, p *place, j *task.Journal, step *task.Step, other string, messages []llm.Message, schema json.RawMessage) (string, error) {
 	entry := task.Entry{Kind: task.Consulted, Call: step.Ref, Tool: step.Name, Digest: audit.Digest(j.Task.Salt, fmt.Appendf(nil, "%v%s", messages, schema))}
 	for _, earlier := range j.Entries[step.Turn:] {
 		if earlier.Kind == entry.Kind && earlier.Call == entry.Call && earlier.Digest == entry.Digest {
@@ -25,6 +27,9 @@ func (r *Runner) consult(ctx context.Context, p *place, j *task.Journal, step *t
 		}
 	}
 	model := r.modelOf(j.Task.Employee)
+	if other != "" {
+		model = r.Models.ByKey(other)
+	}
 	switch exhausted, err := project.Exhausted(r.DB, j.Task.Project); {
 	case err != nil:
 		return "", err
@@ -53,6 +58,8 @@ func (r *Runner) consult(ctx context.Context, p *place, j *task.Journal, step *t
 	reply, err := r.LLM.Chat(limited, model, llm.Request{Messages: messages, Schema: schema, Level: j.Task.Level})
 	if limited.Err() != nil {
 		return "", context.Cause(limited)
+	} else if _, down := errors.AsType[*llm.Unavailable](err); down && other != "" {
+		return "", fmt.Errorf("%w: %w", tool.ErrNotSent, err)
 	} else if err != nil {
 		return "", cmp.Or(r.modelFailed(j, err), task.ErrInterrupted)
 	}

@@ -26,6 +26,7 @@ import (
 	"deskhand/app/core/store"
 	"deskhand/app/core/task"
 	"deskhand/app/core/timer"
+	"deskhand/app/core/tool"
 	"deskhand/hooks/gate"
 	"deskhand/hooks/prompt"
 )
@@ -230,9 +231,11 @@ func (r *Runner) pass(ctx context.Context, p *place, j *task.Journal, step *task
 		p.consulting = false
 		keepPlace()
 	}
-	return r.Gate.Pass(ctx, j, step, prompt.Room(window), func(ctx context.Context, messages []llm.Message, schema json.RawMessage) (string, error) {
-		keepPlace()
-		return r.consult(ctx, p, j, step, messages, schema)
+	return r.Gate.Pass(ctx, j, step, prompt.Room(window), func(other string) tool.Consult {
+		return func(ctx context.Context, messages []llm.Message, schema json.RawMessage) (string, error) {
+			keepPlace()
+			return r.consult(ctx, p, j, step, other, messages, schema)
+		}
 	})
 }
 

@@ -82,6 +82,8 @@ type Decision struct {
 	Kind   string   `json:"kind" doc:"approval, question, unknown_outcome, review, sign_off or erasure"`
 	Status string   `json:"status" enum:"open,decided,expired,withdrawn"`
 	Card
+	// Note is the verdict's, for a kind's Closed. Only the journal keeps it.
+	Note string `json:"-"`
 }
 
 const columns = `d.id, d.task, d.kind, d.status, d.card`
@@ -106,6 +108,8 @@ type Inbox struct {
 	Services
 	kinds map[string]Kind
 	shown *lru.Cache[sighting, store.ID]
+
+	keepers []func(kept string) []string
 }
 
 const mostSightings = 100_000
@@ -185,7 +189,7 @@ func save(e *task.Edit, d *Decision) error {
 
 // end closes a decision, and journals the verdict.
 func (in *Inbox) end(e *task.Edit, d *Decision, status string, verdict task.Entry) error {
-	d.Status, d.Choice, d.DecidedBy = status, verdict.Choice, verdict.Actor
+	d.Status, d.Choice, d.DecidedBy, d.Note = status, verdict.Choice, verdict.Actor, verdict.Text
 	verdict.Kind, verdict.Decision, verdict.Call, verdict.Tool = task.Decided, d.ID, d.Call, d.Tool
 	verdict.Escalated = d.Escalated
 	e.Append(verdict)

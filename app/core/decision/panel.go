@@ -30,16 +30,17 @@ type Panel struct {
 // or after escalation, the manager and the team's maintainers join, and then the site's approvers.
 func (in *Inbox) Panel(t *task.Task, d *Decision) Panel {
 	p := Panel{seats: map[string][]string{}, needed: d.Needed}
+	tiers, allowed := in.narrowToKeepers(d, &p, in.tiers(t, d))
 	qualified := func(id string) bool {
 		// A rule that names an approver does not want the requester to approve their own work, even as a maintainer.
 		displaced := id == t.Requester && len(d.Named) > 0 && !slices.Contains(d.Named, id)
-		return in.Access.Directory.Members.ByID(id).Present() && !slices.Contains(d.Barred, id) && !displaced
+		return in.Access.Directory.Members.ByID(id).Present() && !slices.Contains(d.Barred, id) && !displaced && allowed(id)
 	}
 	reads := func(id string) bool { return in.Access.Involves(in.Access.Directory.Members.ByID(id), &t.Scope) }
 
 	var approvers []string
-	for rank, tier := range in.tiers(t, d) {
-		if len(approvers) >= d.Needed && !d.Escalated {
+	for rank, tier := range tiers {
+		if len(approvers) >= p.needed && !d.Escalated {
 			break
 		}
 		for _, id := range tier() {
@@ -72,7 +73,7 @@ func (in *Inbox) Panel(t *task.Task, d *Decision) Panel {
 			p.Valid = append(p.Valid, vote)
 		}
 	}
-	p.Complete = len(p.Valid) >= d.Needed
+	p.Complete = len(p.Valid) >= p.needed
 	p.Short = !p.Complete && !p.canComplete()
 	return p
 }
@@ -163,6 +164,9 @@ func (p *Panel) Voters() []string {
 // onlyFor is the requester when the first tier settles the decision, and empty otherwise.
 func onlyFor(t *task.Task, d *Decision) string {
 	if t.Run != nil || d.Needed > 1 || len(d.Barred) > 0 || len(d.Named) > 0 || d.Escalated {
+		return ""
+	}
+	if d.Effect != nil && d.Effect.Kept != "" {
 		return ""
 	}
 	return t.Requester

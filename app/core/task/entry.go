@@ -84,6 +84,8 @@ type Effect struct {
 	// Binding is a digest of whatever else shapes the call, such as its headers.
 	Binding string         `json:"binding,omitempty"`
 	Minimum authority.Mode `json:"minimum_mode,omitempty"`
+	// Kept names what it changes, where only those who look after that can approve.
+	Kept string `json:"kept,omitempty"`
 }
 
 // Attachment is one version of a task's file.

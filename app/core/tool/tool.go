@@ -37,6 +37,8 @@ type Call struct {
 	// Decided is the verdict that ended the call's wait, if one did.
 	Decided *task.Entry
 	Consult Consult
+	// ConsultOn is Consult on the named model connection. While that is down, the error is [ErrNotSent].
+	ConsultOn func(connection string) Consult
 }
 
 // Consult puts a question of the tool's own to the employee's model, on the terms of any turn: classification, masking,
@@ -107,7 +109,9 @@ type Definition[A any] struct {
 	Schema json.RawMessage
 	// Describe gives the effect without causing it. By default the effect is the arguments.
 	Describe func(A) (task.Effect, error)
-	Run      func(context.Context, Call, A) (Result, error)
+	// DescribeIn takes its place where the effect depends on the task. It is not called in a transaction.
+	DescribeIn func(*task.Task, A) (task.Effect, error)
+	Run        func(context.Context, Call, A) (Result, error)
 	// Reconcile reports whether the call with this key is known to have happened.
 	Reconcile func(context.Context, Call, A) (bool, error)
 }
@@ -130,7 +134,7 @@ type Tool struct {
 	ready     func() error
 	serves    func(*employee.Employee) bool
 	schema    *jsonschema.Resolved
-	describe  func([]byte) (task.Effect, error)
+	describe  func(*task.Task, []byte) (task.Effect, error)
 	run       func(context.Context, Call, []byte) (Result, error)
 	reconcile func(context.Context, Call, []byte) (bool, error)
 }
@@ -149,8 +153,11 @@ func New[A any](d Definition[A]) (t *Tool, err error) {
 	if t.schema, err = resolve(d.Schema); err != nil {
 		return nil, fault.Invalid("parameters", "is not a usable JSON schema: %v", err)
 	}
-	t.describe = func(raw []byte) (task.Effect, error) {
+	t.describe = func(in *task.Task, raw []byte) (task.Effect, error) {
 		arguments, err := decode[A](raw)
+		if err == nil && d.DescribeIn != nil {
+			return d.DescribeIn(in, arguments)
+		}
 		if err != nil || d.Describe == nil {
 			return task.Effect{Content: raw}, err
 		}
@@ -217,11 +224,11 @@ func (t *Tool) Problem() error {
 }
 
 // Describe checks arguments against the schema and gives their effect.
-func (t *Tool) Describe(arguments []byte) (task.Effect, error) {
+func (t *Tool) Describe(in *task.Task, arguments []byte) (task.Effect, error) {
 	if err := t.validate(arguments); err != nil {
 		return task.Effect{}, err
 	}
-	effect, err := t.describe(arguments)
+	effect, err := t.describe(in, arguments)
 	if effect.Action == "" {
 		effect.Action = t.Action
 	}
