@@ -27,7 +27,7 @@ run: build
 	@$(SCRIPTS)/with-model.sh bin/deskhand serve --http $(HTTP)
 
 test: build
-	@$(SCRIPTS)/install.sh chromium sandbox office slapd postgres rsyslog scim_tester
+	@$(SCRIPTS)/install.sh chromium sandbox office slapd postgres rsyslog scim_tester radicale
 	go test -count=1 -timeout 20m -parallel 4 ./...
 
 # A tiny model on real Ollama: it shows that the two understand each other, not that the model is any good.

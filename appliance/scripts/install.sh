@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs each named program if it is missing: go, node, ollama, sandbox, chromium, office, slapd, postgres, rsyslog, scim_tester, debootstrap or peers.
+# Installs each named program if it is missing: go, node, ollama, sandbox, chromium, office, slapd, postgres, rsyslog, scim_tester, radicale, debootstrap or peers.
 # Go, Node and Ollama go into $DESKHAND_CACHE, from conda-forge where there is a client for it and from their makers otherwise.
 # So do Python's packages. The rest are the system's packages.
 set -euo pipefail
@@ -102,10 +102,15 @@ install_postgres() {
   "${root[@]}" rm "$setting"
 }
 
-install_scim_tester() {
-  [[ -x $cache/scim-tester/bin/pip ]] || python3 -m venv "$cache/scim-tester"
-  "$cache/scim-tester/bin/pip" install --quiet --disable-pip-version-check --requirement "$(dirname "$0")/../e2e/scim-tester.txt"
+# venv FOLDER REQUIREMENTS
+venv() {
+  [[ -x $cache/$1/bin/pip ]] || python3 -m venv "$cache/$1"
+  "$cache/$1/bin/pip" install --quiet --disable-pip-version-check --requirement "$(dirname "$0")/$2"
 }
+
+install_scim_tester() { venv scim-tester ../e2e/scim-tester.txt; }
+
+install_radicale() { venv radicale ../../app/connectors/caldav/caldavtest/requirements.txt; }
 
 install_debootstrap() { packages debootstrap; }
 
