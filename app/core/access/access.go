@@ -27,8 +27,9 @@ type Scope struct {
 	Confidential bool `json:"confidential,omitzero" doc:"Its project is confidential"`
 	Withheld     bool `json:"withheld,omitzero" doc:"Its requester is unconfirmed in that project, and cannot read it"`
 
-	From *Origin `json:"from,omitzero" doc:"Set when another task handed it off"`
-	Run  *Run    `json:"run,omitzero" doc:"Set when a standing task started it"`
+	From   *Origin `json:"from,omitzero" doc:"Set when another task handed it off"`
+	Run    *Run    `json:"run,omitzero" doc:"Set when a standing task started it"`
+	Intake *Intake `json:"intake,omitzero" doc:"Set when it came through a queue, a playbook, a meeting or mail"`
 }
 
 func teamIn(workspace, team string) string { return "team/" + workspace + "/" + team }

@@ -45,10 +45,13 @@ func (c Checker) namedPrincipals(m *people.Member) (principals []string) {
 	return principals
 }
 
-// Answerable is the member who answers for a task: its requester or, for a run, the standing task's owner.
+// Answerable is the member who answers for a task: its requester or, where that is a service account, the owner of its run or intake.
 func (s *Scope) Answerable() string {
 	if s.Run != nil {
 		return s.Run.Owner
+	}
+	if s.Intake != nil && people.IsAccount(s.Requester) {
+		return s.Intake.Owner
 	}
 	return s.Requester
 }

@@ -26,8 +26,8 @@ type Panel struct {
 }
 
 // Panel works out who can decide. The approver is the rule's, else the requester or, for a run, whoever started it,
-// is named on its standing task or looks after the employee. Where that leaves too few,
-// or after escalation, the manager and the team's maintainers join, and then the site's approvers.
+// is named on its standing task or looks after the employee. Work that was taken in is for the last alone.
+// Where that leaves too few, or after escalation, the manager and the team's maintainers join, and then the site's approvers.
 func (in *Inbox) Panel(t *task.Task, d *Decision) Panel {
 	p := Panel{seats: map[string][]string{}, needed: d.Needed}
 	tiers, allowed := in.narrowToKeepers(d, &p, in.tiers(t, d))
@@ -87,6 +87,8 @@ func (in *Inbox) tiers(t *task.Task, d *Decision) []func() []string {
 			switch {
 			case len(d.Named) > 0:
 				return d.Named
+			case t.Intake != nil:
+				return in.managers(t)
 			case t.Run != nil && (d.Needed > 1 || len(d.Barred) > 0):
 				return in.managers(t) // an author does not choose their own four eyes
 			case t.Run != nil:
@@ -163,7 +165,7 @@ func (p *Panel) Voters() []string {
 
 // onlyFor is the requester when the first tier settles the decision, and empty otherwise.
 func onlyFor(t *task.Task, d *Decision) string {
-	if t.Run != nil || d.Needed > 1 || len(d.Barred) > 0 || len(d.Named) > 0 || d.Escalated {
+	if t.Run != nil || t.Intake != nil || d.Needed > 1 || len(d.Barred) > 0 || len(d.Named) > 0 || d.Escalated {
 		return ""
 	}
 	if d.Effect != nil && d.Effect.Kept != "" {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"deskhand/app/core/llm"
+	"deskhand/app/core/people"
 	"deskhand/app/core/store"
 )
 
@@ -138,11 +139,11 @@ func Instructors(entries []Entry) (members []string) {
 	return members
 }
 
-// Reach lists those whose common access the task works with. In a run that is also whoever edited a call,
-// who would otherwise act with the service account's.
+// Reach lists those whose common access the task works with. Under a service account that is also whoever edited a call,
+// who would otherwise act with the account's.
 func (j *Journal) Reach() []string {
 	members := Instructors(j.Entries)
-	for i := 0; j.Task.Run != nil && i < len(j.Entries); i++ {
+	for i := 0; people.IsAccount(j.Task.Requester) && i < len(j.Entries); i++ {
 		if j.Entries[i].Choice == EditCall {
 			members = including(members, j.Entries[i].Actor)
 		}
