@@ -21,7 +21,7 @@ func (s *Site) wireContent(c *common, services erasure.Services, texts *files.Te
 	s.Content.FreeTables(
 		// Ids, numbers, hashes, fixed words, and what is sealed.
 		"audit", "audit_cursors", "clock", "timers", "secrets", "task_audience", "milestones", "employee_watchers", "model_usage",
-		"notices", "notice_preferences", "second_factors", "recovery_codes", "scim_token", "scim_seats", "sync_state", "schedules",
+		"notices", "notice_preferences", "second_factors", "recovery_codes", "scim_token", "scim_seats", "sync_state", "schedules", "webhook_tokens",
 		// Settings. Those that are collections are searched all the same.
 		"roles", "teams", "workspaces", "site", "floor", "egress", "models", "http_tools", "brand", "signin", "mail", "ldap", "ldap_status",
 		"group_mappings", "scim_groups", "audit_forwarding", "starting_roles", "hub_starting_roles", "policy_state", "governance", "calendar",

@@ -20,6 +20,8 @@ CREATE INDEX timers_due ON timers (due);
 
 CREATE TABLE secrets (name TEXT PRIMARY KEY, sealed BLOB NOT NULL, updated INTEGER NOT NULL) STRICT;
 
+CREATE TABLE webhook_tokens (door TEXT PRIMARY KEY, hash TEXT NOT NULL, maker TEXT NOT NULL, made INTEGER NOT NULL) STRICT;
+
 CREATE TABLE private_employees (id TEXT PRIMARY KEY, slug TEXT NOT NULL UNIQUE, employee TEXT NOT NULL, salt TEXT NOT NULL) STRICT;
 
 CREATE TABLE tasks (
@@ -63,6 +65,12 @@ CREATE TABLE files (
 	sha256 TEXT NOT NULL, author TEXT NOT NULL, created INTEGER NOT NULL, blob TEXT NOT NULL, UNIQUE (task, name, version)
 ) STRICT;
 
+-- The files of what is no task. They can share their content with a task's.
+CREATE TABLE held_files (
+	id INTEGER PRIMARY KEY AUTOINCREMENT, level TEXT NOT NULL, holder TEXT NOT NULL, name TEXT NOT NULL, version INTEGER NOT NULL, size INTEGER NOT NULL,
+	sha256 TEXT NOT NULL, author TEXT NOT NULL, created INTEGER NOT NULL, blob TEXT NOT NULL, UNIQUE (holder, name, version)
+) STRICT;
+
 CREATE TABLE decisions (
 	id INTEGER PRIMARY KEY AUTOINCREMENT, task INTEGER NOT NULL REFERENCES tasks, kind TEXT NOT NULL, status TEXT NOT NULL,
 	-- The requester, while the decision is theirs alone; otherwise empty. It narrows the search for a member's inbox.
@@ -76,7 +84,7 @@ CREATE UNIQUE INDEX decisions_one_open ON decisions (task) WHERE status = 'open'
 
 CREATE TABLE notices (
 	id INTEGER PRIMARY KEY, member TEXT NOT NULL, kind TEXT NOT NULL, task INTEGER NOT NULL, at INTEGER NOT NULL,
-	read INTEGER NOT NULL DEFAULT 0
+	page TEXT NOT NULL DEFAULT '', read INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX notices_member ON notices (member);
 

@@ -17,8 +17,6 @@ CREATE TABLE account_months (
 	refused_at TEXT NOT NULL, PRIMARY KEY (employee, month)
 ) STRICT, WITHOUT ROWID;
 
-CREATE TABLE standing_webhooks (standing TEXT PRIMARY KEY, hash TEXT NOT NULL, maker TEXT NOT NULL, made INTEGER NOT NULL) STRICT;
-
 -- What waits for its run.
 CREATE TABLE standing_events (id INTEGER PRIMARY KEY AUTOINCREMENT, standing TEXT NOT NULL, input TEXT NOT NULL, file BLOB) STRICT;
 CREATE INDEX standing_events_standing ON standing_events (standing);

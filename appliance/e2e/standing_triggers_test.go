@@ -48,7 +48,7 @@ func TestAWebhookQueuesEachEventOnceAsDataFromOutside(t *testing.T) {
 	assert.Contains(t, s.Events(again, "message", "text")[0], `<outside>"12345678901234567890"</outside>`)
 	assert.Contains(t, s.Get(again+"/files/webhook.json").Body, "xxx")
 
-	stored, err := store.All(s.Inner.DB, store.Column[string], `SELECT hash FROM standing_webhooks`)
+	stored, err := store.All(s.Inner.DB, store.Column[string], `SELECT hash FROM webhook_tokens`)
 	require.NoError(t, err)
 	assert.NotContains(t, strings.Join(stored, " ")+s.Get(path).Body, hook.Token)
 	audit := s.Get("/api/audit?limit=1000").Body

@@ -58,7 +58,7 @@ func (s *Files) Sweep(ctx context.Context) error {
 	err = store.Each(s.db, store.Column[string], func(blob string) error {
 		attached[blob] = true
 		return nil
-	}, `SELECT blob FROM files`)
+	}, `SELECT blob FROM files UNION ALL SELECT blob FROM held_files`)
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"deskhand/app/core/audit"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/label"
 	"deskhand/app/core/store"
@@ -130,22 +129,7 @@ func (s *Staged) add(content Content) error {
 
 // Attach makes the files the newest versions of their names in a task, raises it to their levels, and returns the names.
 func (s *Staged) Attach(e *task.Edit, author string) (names []string, err error) {
-	for _, f := range s.files {
-		err := e.Tx.Exec(`INSERT INTO files (task, `+written+`)
-			SELECT ?1, ?2, coalesce(max(version), 0) + 1, ?3, ?4, ?5, ?6, ?7, ?8 FROM files WHERE task = ?1 AND name = ?2`,
-			e.ID, f.Name, f.Size, f.SHA256, author, e.Updated.UnixMilli(), f.blob, f.Level)
-		if err != nil {
-			return nil, err
-		}
-		if err := e.Audit(audit.Entry{Actor: author, Action: "file.saved", Detail: string(f.Level), Digest: audit.Digest(e.Salt, []byte(f.SHA256+f.Name))}); err != nil {
-			return nil, err
-		}
-		if names = append(names, f.Name); f.Level.Above(e.Level) {
-			e.Raise(label.Label{Level: f.Level})
-		}
-	}
-	e.Tx.OnCommit(func() { s.attached = true })
-	return names, nil
+	return Link(e, author, s.Take(e.Tx))
 }
 
 // Close removes the files from disk unless they were attached.
@@ -164,10 +148,7 @@ func (s *Staged) Close() {
 }
 
 // List returns the newest version of each of a task's files.
-func (s *Files) List(id store.ID) ([]File, error) {
-	return store.All(s.db, fields, `SELECT `+columns+` FROM files f WHERE task = ?1
-		AND version = (SELECT max(version) FROM files WHERE task = ?1 AND name = f.name) ORDER BY name`, id)
-}
+func (s *Files) List(id store.ID) ([]File, error) { return OfTask(s.db, id) }
 
 // ErrNoSuchFile is the answer for a name or version that the task does not have.
 var ErrNoSuchFile = fault.NotFound("file")

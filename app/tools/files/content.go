@@ -37,7 +37,7 @@ type Search struct {
 // Content is tasks' files, in every version, which live under folder. What a search had to parse or OCR is kept with them.
 func (s Search) Content(folder string) content.Kind {
 	return content.Kind{
-		Name: "file", TaskTables: []string{"files", "file_texts"}, Folders: []string{folder}, Find: s.find,
+		Name: "file", Tables: []string{"held_files"}, TaskTables: []string{"files", "file_texts"}, Folders: []string{folder}, Find: s.find,
 		Export: func(_ context.Context, item content.Item, put content.Put) error {
 			versions, err := s.Files.Versions(item.Task)
 			for i := 0; err == nil && i < len(versions); i++ {

@@ -16,7 +16,7 @@ import (
 )
 
 func (f *feature) registerContent() {
-	f.Content.FreeTables("service_accounts", "account_months", "standing_webhooks", "standing_seen", "standing_skips", "runs", "folders")
+	f.Content.FreeTables("service_accounts", "account_months", "standing_seen", "standing_skips", "runs", "folders")
 	f.Content.Add(content.Kind{
 		Name: "run", TaskTables: []string{"run_inputs"},
 		Find: content.Together(content.InTasksJSON(f.DB, `SELECT task, input FROM run_inputs`),

@@ -16,6 +16,7 @@ import (
 	"deskhand/app/core/live"
 	"deskhand/app/core/people"
 	"deskhand/app/core/store"
+	"deskhand/app/core/webhook"
 )
 
 const one = "/api/standing-tasks/{id}"
@@ -28,18 +29,18 @@ type ByID struct {
 // View is a standing task as a member sees it.
 type View struct {
 	Task
-	Slug         string    `json:"employee_slug"`
-	EmployeeName string    `json:"employee_name"`
-	Next         time.Time `json:"next_run,omitzero"`
-	OpenRun      store.ID  `json:"open_run,omitzero"`
-	Queued       int       `json:"queued" doc:"Events that wait for their run"`
-	Blocked      string    `json:"blocked,omitempty" doc:"Why its triggers start nothing: owner_left, cap, paused, workspace_off, team_revoked or owner_revoked"`
-	Problem      string    `json:"folder_problem,omitempty" doc:"What the last look at its folder could not take"`
-	Narrowed     bool      `json:"narrowed,omitzero" doc:"The service account holds more than the owner, so runs use only what both do"`
-	Webhook      *Webhook  `json:"webhook,omitempty"`
-	CanUse       bool      `json:"can_use"`
-	CanChange    bool      `json:"can_change"`
-	CanDelete    bool      `json:"can_delete"`
+	Slug         string         `json:"employee_slug"`
+	EmployeeName string         `json:"employee_name"`
+	Next         time.Time      `json:"next_run,omitzero"`
+	OpenRun      store.ID       `json:"open_run,omitzero"`
+	Queued       int            `json:"queued" doc:"Events that wait for their run"`
+	Blocked      string         `json:"blocked,omitempty" doc:"Why its triggers start nothing: owner_left, cap, paused, workspace_off, team_revoked or owner_revoked"`
+	Problem      string         `json:"folder_problem,omitempty" doc:"What the last look at its folder could not take"`
+	Narrowed     bool           `json:"narrowed,omitzero" doc:"The service account holds more than the owner, so runs use only what both do"`
+	Webhook      *webhook.Token `json:"webhook,omitempty"`
+	CanUse       bool           `json:"can_use"`
+	CanChange    bool           `json:"can_change"`
+	CanDelete    bool           `json:"can_delete"`
 }
 
 // Start is what a member gives a run.
@@ -141,7 +142,7 @@ func (f *feature) view(m *people.Member, t *Task) (View, error) {
 	v.Next, errs[0] = f.Ticker.Next(f.DB, tickKind, t.ID)
 	v.OpenRun, errs[1] = openRun(f.DB, t.ID)
 	v.Queued, errs[2] = queued(f.DB, t.ID)
-	v.Webhook, errs[3] = webhookOf(f.DB, t.ID)
+	v.Webhook, errs[3] = doorOf(t.ID).Token(f.DB)
 	return v, errors.Join(err, errors.Join(errs...))
 }
 

@@ -81,8 +81,8 @@ func keepQueueRunnable(c config.Change[Task]) error {
 }
 
 func (f *feature) disarm(tx *store.Tx, actor, id string) error {
-	err := f.Ticker.Clear(tx, tickKind, id)
-	for _, table := range []string{"standing_webhooks", "standing_events", "standing_seen", "standing_skips"} {
+	err := errors.Join(f.Ticker.Clear(tx, tickKind, id), doorOf(id).Revoke(tx, f.Log, actor))
+	for _, table := range []string{"standing_events", "standing_seen", "standing_skips"} {
 		err = errors.Join(err, tx.Exec(`DELETE FROM `+table+` WHERE standing = ?`, id))
 	}
 	open, openErr := openRun(tx, id)

@@ -3,34 +3,19 @@ package standing
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"crypto/subtle"
 	"encoding/json"
-	"net/http"
 	"strings"
-	"time"
 
 	"deskhand/app/core/api"
 	"deskhand/app/core/audit"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/people"
 	"deskhand/app/core/store"
+	"deskhand/app/core/webhook"
 	"deskhand/app/formats/text"
 )
 
 const largestBody = 1 << 20
-
-// Webhook is what may be known of a standing task's token.
-type Webhook struct {
-	Maker string    `json:"made_by" doc:"A member's id. The token works while they may change the employee"`
-	Made  time.Time `json:"made_at"`
-	hash  string
-}
-
-// Secret is shown once.
-type Secret struct {
-	Token string `json:"token"`
-}
 
 // Accepted says that an event is on disk, and will get its run.
 type Accepted struct {
@@ -40,34 +25,32 @@ type Accepted struct {
 
 type delivery struct {
 	ByID
-	Authorization string `header:"Authorization" doc:"Bearer and the webhook's token"`
-	Key           string `header:"Idempotency-Key" maxLength:"255" doc:"The dedupe key. The body's field dedupe_key does too"`
-	RawBody       []byte
+	webhook.Bearer
+	Key     string `header:"Idempotency-Key" maxLength:"255" doc:"The dedupe key. The body's field dedupe_key does too"`
+	RawBody []byte
 }
 
-func webhookOf(q store.Querier, id string) (*Webhook, error) {
-	return store.One(q, func(w *Webhook) []any { return []any{&w.hash, &w.Maker, store.Millis{To: &w.Made}} },
-		`SELECT hash, maker, made FROM standing_webhooks WHERE standing = ?`, id)
-}
+func doorOf(id string) webhook.Door { return webhook.Door{Noun: "standing_task", ID: id} }
 
 func (f *feature) registerWebhooks() {
 	api.Handle(f.API, api.Route{Pattern: "POST " + one + "/webhook", Summary: "Make a standing task's webhook token, in place of any other", InPerson: true},
-		func(_ context.Context, m *people.Member, in *ByID) (*api.Body[Secret], error) {
-			token := "dhw_" + rand.Text()
-			return api.Answer(Secret{token}, f.withTask(m, in.ID, people.Change, func(tx *store.Tx, t *Task) error {
+		func(_ context.Context, m *people.Member, in *ByID) (*api.Body[webhook.Secret], error) {
+			var secret webhook.Secret
+			err := f.withTask(m, in.ID, people.Change, func(tx *store.Tx, t *Task) (err error) {
 				if err := f.mustCover(m, t.Employee); err != nil {
 					return err
 				}
 				f.announce(tx, t.ID)
-				return cmp.Or(tx.Exec(`REPLACE INTO standing_webhooks VALUES (?, ?, ?, ?)`, t.ID, audit.Digest(t.ID, []byte(token)), m.ID, f.Now().UnixMilli()),
-					f.Log.Append(tx, auditOf(m.ID, "standing_task.token_made", t.ID, "")))
-			}))
+				secret, err = doorOf(t.ID).Make(tx, f.Log, m.ID, f.Now())
+				return err
+			})
+			return api.Answer(secret, err)
 		})
 	api.Handle(f.API, api.Route{Pattern: "DELETE " + one + "/webhook", Summary: "Revoke a standing task's webhook token"},
 		func(_ context.Context, m *people.Member, in *ByID) (*api.None, error) {
 			return nil, f.withTask(m, in.ID, people.Change, func(tx *store.Tx, t *Task) error {
 				f.announce(tx, t.ID)
-				return cmp.Or(tx.Exec(`DELETE FROM standing_webhooks WHERE standing = ?`, t.ID), f.Log.Append(tx, auditOf(m.ID, "standing_task.token_revoked", t.ID, "")))
+				return doorOf(t.ID).Revoke(tx, f.Log, m.ID)
 			})
 		})
 	api.Handle(f.API, api.Route{Pattern: "POST " + one + "/trigger", Summary: "Queue a run, with the webhook's token and any body", Public: true, AnyBody: true},
@@ -76,18 +59,13 @@ func (f *feature) registerWebhooks() {
 		})
 }
 
-// authenticate gives one answer for a wrong token and for a standing task that is not there.
-func (f *feature) authenticate(q store.Querier, d *delivery) (*Task, *Webhook, error) {
+func (f *feature) authenticate(q store.Querier, d *delivery) (*Task, *webhook.Token, error) {
 	t, err := f.standing.in(q, d.ID)
 	if err != nil {
 		return nil, nil, err
 	}
-	w, err := webhookOf(q, d.ID)
-	token := d.Authorization[strings.LastIndex(d.Authorization, " ")+1:]
-	if w == nil || t == nil || subtle.ConstantTimeCompare([]byte(audit.Digest(t.ID, []byte(token))), []byte(w.hash)) != 1 || !f.may(f.member(w.Maker), people.Change, t) {
-		return nil, nil, cmp.Or(err, fault.New(http.StatusUnauthorized, "Send this standing task's webhook token as Authorization: Bearer TOKEN. One stops working when its maker leaves."))
-	}
-	return t, w, nil
+	w, err := doorOf(d.ID).Open(q, d.Bearer, func(maker string) bool { return t != nil && f.may(f.member(maker), people.Change, t) })
+	return t, w, err
 }
 
 func (f *feature) deliver(d *delivery) (accepted Accepted, err error) {
