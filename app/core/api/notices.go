@@ -41,6 +41,9 @@ func (s Notices) notices(_ context.Context, m *people.Member, in *Paging) (*Body
 	notices, err := s.Notices.List(m.ID, in.After.ID, in.Limit+1)
 	views, barred := make([]NoticeView, len(notices)), map[store.ID]bool{}
 	for i, notice := range notices {
+		if views[i].Title, err = s.Notices.TitleOf(m, notice); err != nil {
+			return nil, err
+		}
 		if p := s.Access.Projects.ByID(notice.Project); s.Access.Projects.Shows(m, p) {
 			views[i].Title = p.Name
 		}

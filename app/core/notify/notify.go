@@ -3,6 +3,7 @@
 package notify
 
 import (
+	"path"
 	"slices"
 	"time"
 
@@ -46,6 +47,11 @@ const (
 	DeputyChanged  Kind = "deputy_changed"
 	// WatcherFired goes to the watcher's creator.
 	WatcherFired Kind = "watcher_fired"
+	// These name a work item's page.
+	WorkAssigned Kind = "work_assigned"
+	WorkReview   Kind = "work_review"
+	WorkLate     Kind = "work_late"
+	WorkEnded    Kind = "work_ended"
 	// MemberLeft tells the admins that there is something to hand over.
 	MemberLeft Kind = "member_left"
 	// PolicyWaits tells them that a hub's policy waits for them, was refused, or clashes with something of the site's.
@@ -58,9 +64,10 @@ var Warnings = []Kind{PasswordReset, FactorCleared, AddressChanged, DeputyChange
 // Notice tells one member of something that happened in a task, or to their account.
 type Notice struct {
 	ID      store.ID  `json:"id"`
-	Kind    Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,started,done,failed,shared,needs_input,watcher_fired,signed_off,declined,over_budget,project_joined,break_glass,unconfirmed,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left,policy_waits"`
+	Kind    Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,started,done,failed,shared,needs_input,watcher_fired,work_assigned,work_review,work_late,work_ended,signed_off,declined,over_budget,project_joined,break_glass,unconfirmed,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left,policy_waits"`
 	Task    store.ID  `json:"task,omitzero"`
 	Project string    `json:"project_id,omitempty"`
+	Page    string    `json:"page,omitempty" doc:"The path in the web UI of what it is about, if that is no task or project"`
 	At      time.Time `json:"at"`
 	Read    bool      `json:"read"`
 }
@@ -72,20 +79,37 @@ type Follower func(tx *store.Tx, member string, notice Notice) error
 type Notices struct {
 	config.Base
 	followers *[]Follower
+	titles    map[string]Title
 }
 
 // New returns the site's notices.
-func New(base config.Base) Notices { return Notices{Base: base, followers: new([]Follower)} }
+func New(base config.Base) Notices {
+	return Notices{Base: base, followers: new([]Follower), titles: map[string]Title{}}
+}
 
 // Follow adds another way of telling members. It is called while wiring.
 func (n Notices) Follow(fn Follower) { *n.followers = append(*n.followers, fn) }
 
+// Title names the thing with an id, or is empty for a member who may not read it.
+type Title func(m *people.Member, id string) (string, error)
+
+// Name gives titles to the notices whose page is a folder, such as /work-items/, and an id. It is called while wiring.
+func (n Notices) Name(folder string, title Title) { n.titles[folder] = title }
+
+// TitleOf names a notice's page for a member.
+func (n Notices) TitleOf(m *people.Member, notice Notice) (string, error) {
+	if folder, id := path.Split(notice.Page); n.titles[folder] != nil {
+		return n.titles[folder](m, id)
+	}
+	return "", nil
+}
+
 // Send tells each member once, as part of the change that it is about.
 func (n Notices) Send(e *task.Edit, kind Kind, members ...string) error {
-	if i := slices.Index(members, e.Requester); i >= 0 && e.Run != nil {
-		// What is meant for a service account goes to the standing task's owner. Who hears how a run ended is that task's to say.
+	if i := slices.Index(members, e.Requester); i >= 0 && people.IsAccount(e.Requester) {
+		// What is meant for a service account goes to whoever answers for the task. Who hears how it ended is for what started it to say.
 		if members = slices.Delete(slices.Clone(members), i, i+1); kind != Done && kind != Failed {
-			members = append(members, e.Run.Owner)
+			members = append(members, e.Answerable())
 		}
 	}
 	return n.Tell(e.Tx, Notice{Kind: kind, Task: e.ID, At: e.Updated}, members...)
@@ -99,8 +123,8 @@ func (n Notices) Tell(tx *store.Tx, notice Notice, members ...string) (err error
 	audience := []string{}
 	for _, member := range slices.Compact(slices.Sorted(slices.Values(members))) {
 		audience = append(audience, people.Principal(member))
-		notice.ID, err = tx.Insert(`INSERT INTO notices (member, kind, task, project, at) VALUES (?, ?, ?, ?, ?)`,
-			member, notice.Kind, notice.Task, notice.Project, notice.At.UnixMilli())
+		notice.ID, err = tx.Insert(`INSERT INTO notices (member, kind, task, project, page, at) VALUES (?, ?, ?, ?, ?, ?)`,
+			member, notice.Kind, notice.Task, notice.Project, notice.Page, notice.At.UnixMilli())
 		if err != nil {
 			return err
 		}
@@ -119,11 +143,11 @@ func (n Notices) announce(tx *store.Tx, audience []string) {
 }
 
 // Columns are those of the table notices, as n, in the order of [Fields].
-const Columns = `n.id, n.kind, n.task, n.project, n.at, n.read`
+const Columns = `n.id, n.kind, n.task, n.project, n.page, n.at, n.read`
 
 // Fields scans a notice.
 func Fields(n *Notice) []any {
-	return []any{&n.ID, &n.Kind, &n.Task, &n.Project, store.Millis{To: &n.At}, &n.Read}
+	return []any{&n.ID, &n.Kind, &n.Task, &n.Project, &n.Page, store.Millis{To: &n.At}, &n.Read}
 }
 
 // List returns a page of the notices that a member wants in the app, newest first.

@@ -28,10 +28,10 @@ type Delivery struct {
 // Preferences is what one member wants to be told of, and how.
 type Preferences struct {
 	config.Meta
-	Decisions  Delivery `json:"decisions" doc:"asked, reminder, escalated and too_few_approvers"`
+	Decisions  Delivery `json:"decisions" doc:"asked, reminder, escalated, too_few_approvers, work_assigned and work_review"`
 	Watched    Delivery `json:"watched" doc:"needs_input and watcher_fired"`
-	Problems   Delivery `json:"problems" doc:"failed, declined, expired and over_budget"`
-	Results    Delivery `json:"results" doc:"started, done and signed_off"`
+	Problems   Delivery `json:"problems" doc:"failed, declined, expired, over_budget and work_late"`
+	Results    Delivery `json:"results" doc:"started, done, signed_off and work_ended"`
 	Actions    Delivery `json:"actions" doc:"acted"`
 	Sharing    Delivery `json:"sharing" doc:"shared, project_joined, handed_over, member_left and policy_waits"`
 	DigestHour int      `json:"digest_hour" minimum:"0" maximum:"23" doc:"In the site's time zone"`
@@ -50,6 +50,7 @@ func (p *Preferences) ByKind() map[Kind]Delivery {
 		NeedsInput: p.Watched, WatcherFired: p.Watched,
 		Failed: p.Problems, Declined: p.Problems, Expired: p.Problems, OverBudget: p.Problems,
 		Started: p.Results, Done: p.Results, SignedOff: p.Results,
+		WorkAssigned: p.Decisions, WorkReview: p.Decisions, WorkLate: p.Problems, WorkEnded: p.Results,
 		Acted:  p.Actions,
 		Shared: p.Sharing, Joined: p.Sharing, HandedOver: p.Sharing, MemberLeft: p.Sharing, PolicyWaits: p.Sharing,
 	}

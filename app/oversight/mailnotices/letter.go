@@ -35,6 +35,9 @@ var (
 		{notify.Asked, phrase{"Your decision is needed", "Sua decisão é necessária"}},
 		{notify.Reminder, phrase{"A decision is still waiting for you", "Uma decisão ainda espera por você"}},
 		{notify.TooFew, phrase{"Too few people can approve your request", "Faltam pessoas para aprovar seu pedido"}},
+		{notify.WorkAssigned, phrase{"There is work for you", "Há trabalho para você"}},
+		{notify.WorkReview, phrase{"Someone's work waits for your approval", "O trabalho de alguém espera sua aprovação"}},
+		{notify.WorkLate, phrase{"Work is past its deadline", "Há trabalho com o prazo vencido"}},
 		{notify.NeedsInput, phrase{"An employee that you watch needs a person", "Um funcionário que você acompanha precisa de uma pessoa"}},
 		{notify.OverBudget, phrase{"Work waits, since its project's budget is used up", "Há trabalho em espera, pois o orçamento do projeto acabou"}},
 		{notify.WatcherFired, phrase{"One of your watchers fired", "Um de seus vigias disparou"}},
@@ -48,6 +51,7 @@ var (
 		{notify.Joined, phrase{"You were added to a project", "Você entrou em um projeto"}},
 		{notify.SignedOff, phrase{"A task was approved", "Uma tarefa foi aprovada"}},
 		{notify.Done, phrase{"A task is done", "Uma tarefa foi concluída"}},
+		{notify.WorkEnded, phrase{"Work that you asked for has ended", "Um trabalho que você pediu terminou"}},
 		{notify.Started, phrase{"A run started", "Uma execução começou"}},
 		{notify.Acted, phrase{"An employee took an action", "Um funcionário fez uma ação"}},
 	}
@@ -76,6 +80,8 @@ func (m *Mailer) letter(server *Server, to *people.Member, notices []queued, dig
 		switch {
 		case n.Task != 0:
 			link = server.PublicURL + "/tasks/" + n.Task.String()
+		case n.Page != "":
+			link = server.PublicURL + n.Page
 		case n.Kind == notify.WatcherFired:
 			link = server.PublicURL + "/watchers"
 		case n.Project != "":
@@ -83,7 +89,7 @@ func (m *Mailer) letter(server *Server, to *people.Member, notices []queued, dig
 		case slices.Contains(notify.Warnings, n.Kind):
 			link = server.PublicURL + "/profile"
 		}
-		if same := (notify.Notice{Kind: n.Kind, Task: n.Task, Project: n.Project}); !seen[same] {
+		if same := (notify.Notice{Kind: n.Kind, Task: n.Task, Project: n.Project, Page: n.Page}); !seen[same] {
 			seen[same], links[n.Kind] = true, append(links[n.Kind], link)
 		}
 		identity = fmt.Appendf(identity, " %d", n.ID)

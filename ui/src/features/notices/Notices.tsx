@@ -21,6 +21,10 @@ const noticeText = words<Notice["kind"]>({
   shared: ["Shared with you", "Compartilhada com você"],
   needs_input: ["Needs a person", "Precisa de uma pessoa"],
   watcher_fired: ["One of your watchers fired", "Um de seus vigias disparou"],
+  work_assigned: ["Work for you", "Trabalho para você"],
+  work_review: ["Waits for your approval", "Espera sua aprovação"],
+  work_late: ["Past its deadline", "Prazo vencido"],
+  work_ended: ["Ended", "Terminou"],
   signed_off: ["Approved", "Aprovada"],
   declined: ["Not approved", "Não aprovada"],
   over_budget: ["The project's budget is used up", "O orçamento do projeto acabou"],
@@ -59,8 +63,8 @@ const pages: Partial<Record<Notice["kind"], string>> = {
   policy_waits: "/admin/hub?tab=policy",
 };
 
-const destination = ({ kind, task, project_id }: Notice) =>
-  task ? `/tasks/${task}` : project_id ? `/projects/${project_id}` : (pages[kind] ?? "/profile");
+const destination = ({ kind, task, project_id, page }: Notice) =>
+  task ? `/tasks/${task}` : project_id ? `/projects/${project_id}` : (page ?? pages[kind] ?? "/profile");
 
 export function Notices() {
   const notices = useNotices();
@@ -106,7 +110,7 @@ export function Notices() {
               >
                 <Group wrap="nowrap" gap="sm">
                   <Indicator disabled={notice.read} size={7} w={4} zIndex={1} />
-                  <Text truncate={!!notice.task} flex={1}>
+                  <Text truncate={!!(notice.task ?? notice.page)} flex={1}>
                     <Text span fw={notice.read ? 400 : 600}>
                       {noticeText(notice.kind)}
                     </Text>
