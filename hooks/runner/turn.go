@@ -123,7 +123,7 @@ func (r *Runner) record(p *place, j *task.Journal, model *connection.Model, tool
 	p.roundOver = p.roundOver || (steps+1)%stepsPerRound == 0
 	var found task.Finding
 	if correction == "" && len(turn.Calls) == 0 && len(j.Task.Awaits) == 0 {
-		found = j.Finding()
+		found = j.Finding(turn.Text)
 		correction = found.SendBack
 	}
 	return j.Commit(func(e *task.Edit) error {

@@ -46,8 +46,9 @@ type Finding struct {
 // CheckFinish has fn look at a task each time that its model gives a final answer. It is called while wiring.
 func (s *Tasks) CheckFinish(fn func(*Journal) Finding) { s.finishChecks = append(s.finishChecks, fn) }
 
-// Finding is that of the first finish check that does not accept.
-func (j *Journal) Finding() Finding {
+// Finding is that of the first finish check that does not accept an answer.
+func (j *Journal) Finding(answer string) Finding {
+	j.Answer = answer
 	for _, check := range j.tasks.finishChecks {
 		if found := check(j); found != (Finding{}) {
 			return found

@@ -15,8 +15,10 @@ var ErrInterrupted = errors.New("the task was stopped")
 
 // Journal is a task and its entries, as the one goroutine that works on it sees them.
 type Journal struct {
-	Task     *Task
-	Entries  []Entry
+	Task    *Task
+	Entries []Entry
+	// Answer is what a finish check judges. It is not among the entries yet.
+	Answer   string
 	tasks    *Tasks
 	revision int64
 }
@@ -42,6 +44,9 @@ func (s *Tasks) Stored(id store.ID, n int, visit func([]byte) error) error {
 
 // In returns a task as a transaction sees it, without changing it.
 func In(tx *store.Tx, id store.ID) (*Task, error) { return get(tx, id) }
+
+// EntriesIn returns a task's whole journal as a transaction sees it.
+func EntriesIn(tx *store.Tx, id store.ID) ([]Entry, error) { return entries(tx, id, 0, -1) }
 
 func entries(q store.Querier, id store.ID, after, limit int) ([]Entry, error) {
 	return store.All(q, func(e *Entry) []any { return []any{store.JSON{To: e}} },
