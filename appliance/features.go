@@ -20,6 +20,7 @@ import (
 	"deskhand/app/tools/studio"
 	"deskhand/app/tools/workspace"
 	"deskhand/app/work/activity"
+	"deskhand/app/work/mywork"
 	"deskhand/app/work/projects"
 	"deskhand/app/work/signoff"
 	"deskhand/app/work/standing"
@@ -65,6 +66,14 @@ func (s *Site) wireFeatures(r *runtime, sandboxConfig container.Config) error {
 	})
 	belongings.Add(watching.Belonging())
 	s.background = append(s.background, tireless(watching.Run))
+	items, err := mywork.Register(mywork.Services{
+		Base: base, Tasks: taskRoutes, Registry: tools, Content: &s.Content, Mentions: files.Search{Texts: texts, DB: db}.Mentions,
+		Leavers: belongings, API: s.API, Now: now,
+	})
+	if err != nil {
+		return err
+	}
+	s.Items = items
 	classification.Register(s.API, taskRoutes, c.models)
 	dlp.Register(dlp.Services{Settings: rules, LLM: client, Tools: tools, Files: taskFiles, Reader: texts.Reader, Egress: s.Egress, Content: &s.Content})
 	s.Desks, err = workspace.Register(workspace.Services{

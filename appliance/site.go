@@ -28,6 +28,7 @@ import (
 	"deskhand/app/oversight/signin"
 	"deskhand/app/tools/knowledge"
 	"deskhand/app/tools/workspace"
+	"deskhand/app/work/mywork"
 	_ "deskhand/pb_migrations" // ours
 	"deskhand/sandboxes/container"
 	"deskhand/sync/bundle"
@@ -54,6 +55,7 @@ type Site struct {
 	Hub     *hub.Console
 
 	// These are nil at a hub.
+	Items     *mywork.Items
 	Knowledge *knowledge.Library
 	Tools     *tool.Registry
 	Inbox     *decision.Inbox

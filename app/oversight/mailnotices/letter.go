@@ -51,7 +51,7 @@ var (
 		{notify.Joined, phrase{"You were added to a project", "Você entrou em um projeto"}},
 		{notify.SignedOff, phrase{"A task was approved", "Uma tarefa foi aprovada"}},
 		{notify.Done, phrase{"A task is done", "Uma tarefa foi concluída"}},
-		{notify.WorkEnded, phrase{"Work that you asked for has ended", "Um trabalho que você pediu terminou"}},
+		{notify.WorkEnded, phrase{"Work that you asked for, or had, has ended", "Um trabalho que você pediu, ou que era seu, terminou"}},
 		{notify.Started, phrase{"A run started", "Uma execução começou"}},
 		{notify.Acted, phrase{"An employee took an action", "Um funcionário fez uma ação"}},
 	}
