@@ -54,6 +54,21 @@ func (d *Days) Between(from, to time.Time) (days []time.Time) {
 	return days
 }
 
+// After is the nth business day after a date. The 0th is the date itself or, if that is none, the next business day.
+// A calendar with no business day for a year counts the day after that year as one.
+func (d *Days) After(date time.Time, n int) time.Time {
+	if n == 0 && d.Business(date) {
+		return date
+	}
+	for range max(n, 1) {
+		date = date.AddDate(0, 0, 1)
+		for idle := 0; idle < 366 && !d.Business(date); idle++ {
+			date = date.AddDate(0, 0, 1)
+		}
+	}
+	return date
+}
+
 // Holidays lists a year's, by date. A site can work a national holiday or its own, but none that the hub adds.
 func (d *Days) Holidays(year int) []Occasion {
 	c, all := d.calendar, []Occasion{}
