@@ -33,6 +33,8 @@ type Document struct {
 	Notes []string
 	// Partial is set when a note tells of something that the file may say and Text does not.
 	Partial bool
+	// Blurred lists the words that OCR was not sure of.
+	Blurred []string
 }
 
 // Read returns a file's text.

@@ -52,6 +52,15 @@ func (s scan) sureness() float64 {
 
 func (s scan) isSure() bool { return s.sureness() >= 70 }
 
+func (s scan) blurred() (words []string) {
+	for _, w := range s {
+		if w.confidence < 88 {
+			words = append(words, w.text)
+		}
+	}
+	return words
+}
+
 // text keeps each row of a table on one line with its cells under their headings, and reads prose column by column.
 func (s scan) text() string {
 	if laidOut := s.laidOut(); !isInColumns(laidOut) {

@@ -74,7 +74,7 @@ func (r *reading) addScans(ctx context.Context, doc *Document, pages []string, w
 		case pages[page] == "":
 			empty = append(empty, page)
 		}
-		pages[page] = join(pages[page], found)
+		pages[page], doc.Blurred = join(pages[page], found), append(doc.Blurred, scans[i].blurred()...)
 	}
 	if len(damaged) == len(pages) && !slices.ContainsFunc(pages, func(page string) bool { return page != "" }) {
 		return formats.ErrDamaged

@@ -3,6 +3,7 @@ package identifier
 import (
 	"bytes"
 	"slices"
+	"strings"
 )
 
 // modulo11 checks the two last digits of a CPF or a CNPJ. Weights run up from 2 at the right, and start again after the
@@ -75,4 +76,10 @@ func isYear(digits []byte) bool {
 // isMoment tells 20270104153000 from a CNPJ, whose branch is nearly always below 10.
 func isMoment(digits []byte) bool {
 	return isYear(digits[:4]) && valueOf(digits[4:6]) <= 12 && valueOf(digits[6:8]) <= 31 && valueOf(digits[8:10]) < 24 && valueOf(digits[8:12]) >= 10
+}
+
+// Accepts reports whether a CPF or a CNPJ, in capitals and without punctuation, has the right check digits.
+func (k Kind) Accepts(code string) bool {
+	return k&CPF != 0 && strings.Trim(code, "0123456789") == "" && isCPF([]byte(code)) ||
+		k&CNPJ != 0 && strings.Trim(code, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" && isCNPJ([]byte(code))
 }

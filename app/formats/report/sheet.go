@@ -27,11 +27,26 @@ type book struct {
 
 // Workbook writes a result as one sheet with nothing but the data.
 func Workbook(name string, result *table.Result, brand Brand, locale Locale) ([]byte, error) {
-	if err := fitsSheet(result); err != nil {
-		return nil, err
+	return Sheets(name, brand, locale, Sheet{name, result})
+}
+
+// Sheet is a result under a name.
+type Sheet struct {
+	Name   string
+	Result *table.Result
+}
+
+// Sheets is Workbook for several results.
+func Sheets(title string, brand Brand, locale Locale, sheets ...Sheet) ([]byte, error) {
+	for _, sheet := range sheets {
+		if err := fitsSheet(sheet.Result); err != nil {
+			return nil, err
+		}
 	}
-	b := newBook(newDocument(XLSX, Request{Title: name, Brand: brand, Locale: locale}))
-	b.dataSheet(name, result)
+	b := newBook(newDocument(XLSX, Request{Title: title, Brand: brand, Locale: locale}))
+	for _, sheet := range sheets {
+		b.dataSheet(sheet.Name, sheet.Result)
+	}
 	return b.bytes()
 }
 
