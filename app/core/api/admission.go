@@ -41,8 +41,8 @@ func (s Tasks) Adopt(e *task.Edit, m *people.Member) error {
 	return e.TakeOver(m.ID)
 }
 
-// projectFor gives the id of the project that a new task names, if the member may put tasks in it.
-func (s Tasks) projectFor(m *people.Member, name string) (string, error) {
+// ProjectFor gives the id of the project that a new task names, if the member may put tasks in it.
+func (s Tasks) ProjectFor(m *people.Member, name string) (string, error) {
 	switch p := s.Access.Projects.Find(name); {
 	case name == "":
 		return "", nil

@@ -169,7 +169,7 @@ func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
 	case title != "" && !strings.HasPrefix(request, title):
 		request = strings.TrimSpace(title + "\n\n" + request)
 	}
-	project, err := s.projectFor(m, in.Body.Project)
+	project, err := s.ProjectFor(m, in.Body.Project)
 	if err != nil {
 		return nil, err
 	}

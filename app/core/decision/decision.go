@@ -82,8 +82,9 @@ type Decision struct {
 	Kind   string   `json:"kind" doc:"approval, question, unknown_outcome, review, sign_off or erasure"`
 	Status string   `json:"status" enum:"open,decided,expired,withdrawn"`
 	Card
-	// Note is the verdict's, for a kind's Closed. Only the journal keeps it.
-	Note string `json:"-"`
+	// Note and Edited are the verdict's words and arguments, for a kind's Closed. Only the journal keeps them.
+	Note   string          `json:"-"`
+	Edited json.RawMessage `json:"-"`
 }
 
 const columns = `d.id, d.task, d.kind, d.status, d.card`
@@ -189,7 +190,7 @@ func save(e *task.Edit, d *Decision) error {
 
 // end closes a decision, and journals the verdict.
 func (in *Inbox) end(e *task.Edit, d *Decision, status string, verdict task.Entry) error {
-	d.Status, d.Choice, d.DecidedBy, d.Note = status, verdict.Choice, verdict.Actor, verdict.Text
+	d.Status, d.Choice, d.DecidedBy, d.Note, d.Edited = status, verdict.Choice, verdict.Actor, verdict.Text, verdict.Arguments
 	verdict.Kind, verdict.Decision, verdict.Call, verdict.Tool = task.Decided, d.ID, d.Call, d.Tool
 	verdict.Escalated = d.Escalated
 	e.Append(verdict)

@@ -222,7 +222,7 @@ func (s *Step) follow(entry *Entry) {
 		if s.Decided = entry; entry.Choice == NotHappened {
 			s.Intent = nil
 		}
-		if entry.Arguments != nil {
+		if entry.Arguments != nil && s.Waited == "" { // otherwise they answer the tool's own decision
 			s.Arguments, s.Edited = entry.Arguments, true
 		}
 	default:
