@@ -80,11 +80,11 @@ func (s *Site) wireFeatures(r *runtime, sandboxConfig container.Config) error {
 		Dir: s.home.desks(), Sandbox: sandbox, DB: db, Tasks: taskRoutes, Site: c.settings, Timers: s.Timers, Registry: tools, API: s.API, Now: now,
 	})
 	eraser := s.wireContent(c, erasure.Services{Tasks: taskRoutes, Rules: rules}, texts)
-	watchFolders, standingErr := standing.Register(standing.Services{
+	folders, standingErr := standing.Register(standing.Services{
 		Base: base, Tasks: taskRoutes, Site: c.settings, Ticker: ticker, Timers: s.Timers, Registry: tools, Allowed: allowed,
 		Content: &s.Content, Leavers: belongings, Erase: eraser.Delete, API: s.API, Now: now,
 	})
-	s.background = append(s.background, tireless(watchFolders))
+	s.background = append(s.background, tireless(folders.Run))
 	if err := errors.Join(err, standingErr); err != nil {
 		return err
 	}

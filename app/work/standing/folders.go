@@ -62,6 +62,9 @@ func (f *feature) checkFolder(c config.Change[Folder]) error {
 	if c.Old != nil && (d == nil || d.Use != forWatching) && len(f.standing.Where(func(t *Task) bool { return t.Folder == c.Old.ID })) > 0 {
 		return fault.Conflict("A standing task watches this folder. Change that first.")
 	}
+	if c.Old != nil && (d == nil || d.Use != forWatching) && slices.ContainsFunc(f.allFeeds(), func(feed Feed) bool { return feed.Folder == c.Old.ID }) {
+		return fault.Conflict("A batch of documents watches this folder. Cancel that first.")
+	}
 	if d == nil {
 		return nil
 	}

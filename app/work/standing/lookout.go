@@ -35,11 +35,12 @@ var unfinished = []string{".tmp", ".part", ".partial", ".filepart", ".crdownload
 
 // lookout watches the folders. Only its own goroutine uses since and done.
 type lookout struct {
-	bell chan struct{}
+	bell  chan struct{}
+	feeds []func() []Feed
 	// since has when each file that is settling was first seen as it is, and done the marks known to be stored.
 	since    map[string]time.Time
 	done     map[string]bool
-	problems atomic.Pointer[map[string]string] // by standing task
+	problems atomic.Pointer[map[string]string] // by feed
 }
 
 func (l *lookout) ring() {
@@ -52,8 +53,32 @@ func (l *lookout) ring() {
 func (f *feature) registerLookout() {
 	f.lookout.bell = make(chan struct{}, 1)
 	f.lookout.problems.Store(&map[string]string{})
+	f.lookout.feeds = append(f.lookout.feeds, f.taskFeeds)
 	f.standing.Follow(func(c config.Change[Task]) error { c.Tx.OnCommit(f.lookout.ring); return nil })
 	f.folders.Follow(func(c config.Change[Folder]) error { c.Tx.OnCommit(f.lookout.ring); return nil })
+}
+
+func (f *feature) taskFeeds() (feeds []Feed) {
+	for _, t := range f.standing.Where(func(t *Task) bool { return t.Enabled && t.Folder != "" }) {
+		feeds = append(feeds, Feed{
+			ID: t.ID, Folder: t.Folder, Employee: t.Employee, Owner: t.Owner, Wants: t.wants,
+			Has: func(mark string) (bool, error) {
+				event, err := seen(f.DB, t.ID, mark)
+				return event != 0, err
+			},
+			Take: func(mark, name string, data []byte, l label.Label) error {
+				return f.DB.Write(func(tx *store.Tx) error {
+					present, err := f.standing.in(tx, t.ID)
+					if present != nil {
+						_, _, err = f.enqueue(tx, t.ID, mark, &input{Cause: byFile, At: f.Now(), File: name, Label: l}, data)
+					}
+					return err
+				})
+			},
+			Changed: func() { f.Hub.Publish(live.Event{Kind: f.standing.Noun, Audience: f.audienceOf(t.Employee)}) },
+		})
+	}
+	return feeds
 }
 
 // scan is one look at every watched folder.
@@ -68,12 +93,12 @@ func (f *feature) watchFolders(ctx context.Context) {
 	defer watcher.Close() //nolint:errcheck // nothing was written
 	for ctx.Err() == nil {
 		s, problems := &scan{f, map[string]time.Time{}, map[string]bool{}}, map[string]string{}
-		for _, t := range f.standing.Where(func(t *Task) bool { return t.Enabled && t.Folder != "" }) {
-			if err := s.look(ctx, watcher, t); err != nil {
+		for _, t := range f.allFeeds() {
+			if err := s.look(ctx, watcher, &t); err != nil {
 				problems[t.ID] = err.Error()
 			}
 			if problems[t.ID] != (*f.lookout.problems.Load())[t.ID] {
-				f.Hub.Publish(live.Event{Kind: f.standing.Noun, Audience: f.audienceOf(t.Employee)})
+				t.Changed()
 			}
 		}
 		f.lookout.since, f.lookout.done = s.since, s.done
@@ -90,9 +115,9 @@ func (f *feature) watchFolders(ctx context.Context) {
 	}
 }
 
-func (s *scan) look(ctx context.Context, watcher *folder.Watcher, t *Task) error {
+func (s *scan) look(ctx context.Context, watcher *folder.Watcher, t *Feed) error {
 	d := s.folders.ByID(t.Folder)
-	if !s.mayWatch(t, d) {
+	if !s.mayWatch(&Task{Employee: t.Employee, Owner: t.Owner}, d) {
 		return errors.New("the folder is no longer open to the employee, its service account or the owner")
 	}
 	root, err := s.Allowed.Open(d.Path)
@@ -108,7 +133,7 @@ func (s *scan) look(ctx context.Context, watcher *folder.Watcher, t *Task) error
 	var problem error
 	for _, entry := range entries {
 		name := strings.ToLower(entry.Name())
-		if !t.wants(name) || entry.IsDir() || folder.PassedOver(name) || slices.Contains(unfinished, path.Ext(name)) || ctx.Err() != nil {
+		if t.Wants != nil && !t.Wants(name) || entry.IsDir() || folder.PassedOver(name) || slices.Contains(unfinished, path.Ext(name)) || ctx.Err() != nil {
 			continue
 		}
 		if err := s.take(root, t, d, entry.Name()); err != nil && !errors.Is(err, fs.ErrNotExist) && problem == nil {
@@ -119,7 +144,7 @@ func (s *scan) look(ctx context.Context, watcher *folder.Watcher, t *Task) error
 }
 
 // take queues a file once it is whole. It keeps the bytes, so the run does not depend on the file staying there.
-func (s *scan) take(root *os.Root, t *Task, d *Folder, name string) error {
+func (s *scan) take(root *os.Root, t *Feed, d *Folder, name string) error {
 	info, err := root.Lstat(name)
 	if err != nil {
 		return err
@@ -128,12 +153,11 @@ func (s *scan) take(root *os.Root, t *Task, d *Folder, name string) error {
 	if s.done[mark] = s.lookout.done[mark]; s.done[mark] {
 		return nil
 	}
-	if event, err := seen(s.DB, t.ID, mark); event != 0 || err != nil {
-		s.done[mark] = event != 0
+	if s.done[mark], err = t.Has(mark); s.done[mark] || err != nil {
 		return err
 	}
-	in := &input{Cause: byFile, At: s.Now(), File: strings.ToValidUTF8(name, "_")}
-	switch _, err := file.CleanName(in.File); {
+	legible := strings.ToValidUTF8(name, "_")
+	switch _, err := file.CleanName(legible); {
 	case err != nil:
 		return err
 	case !info.Mode().IsRegular():
@@ -145,19 +169,14 @@ func (s *scan) take(root *os.Root, t *Task, d *Folder, name string) error {
 	if !whole {
 		return err
 	}
+	var kept label.Label
 	if len(d.Teams) > 0 {
-		in.Label.Sources = []label.Source{{Host: d.host(), Teams: d.Teams}}
+		kept.Sources = []label.Source{{Host: d.host(), Teams: d.Teams}}
 	}
 	if err := s.DB.Reserve.Room(len(data)); err != nil {
 		return err
 	}
-	return s.DB.Write(func(tx *store.Tx) error {
-		present, err := s.standing.in(tx, t.ID)
-		if present != nil {
-			_, _, err = s.enqueue(tx, t.ID, mark, in, data)
-		}
-		return err
-	})
+	return t.Take(mark, legible, data, kept)
 }
 
 func (s *scan) readWhole(root *os.Root, name string, info fs.FileInfo, version string) (data []byte, whole bool, err error) {

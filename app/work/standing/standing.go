@@ -3,7 +3,6 @@
 package standing
 
 import (
-	"context"
 	"errors"
 	"sync"
 	"time"
@@ -47,11 +46,11 @@ type feature struct {
 	built    sync.Map // by folder: builtTool
 }
 
-// Register adds standing tasks, their accounts, triggers and runs. Folders are watched while the function that it returns runs.
-func Register(services Services) (func(context.Context), error) {
+// Register adds standing tasks, their accounts, triggers and runs. Folders are watched while [Folders.Run] does.
+func Register(services Services) (Folders, error) {
 	f := &feature{Services: services}
 	if err := errors.Join(f.registerAccounts(), f.registerFolders(), f.registerTasks(), f.registerCriteria()); err != nil {
-		return nil, err
+		return Folders{}, err
 	}
 	f.Access.Standing.Naming = f
 	f.Registry.AddCheck(askInAuthorsWords)
@@ -64,5 +63,5 @@ func Register(services Services) (func(context.Context), error) {
 	f.registerCockpit()
 	f.registerContent()
 	f.Leavers.Add(leavers.Belonging{Name: "standing_tasks", Count: func(member string) int { return len(f.ownedBy(member)) }, Move: f.handOver})
-	return f.watchFolders, nil
+	return Folders{f}, nil
 }
