@@ -106,17 +106,22 @@ func (d *Document) notePages(indexes []int, what string) {
 	}
 }
 
+func (s sandbox) words(ctx context.Context, picture []byte) (scan, error) {
+	found, err := s.Output(ctx, picture, "tesseract", "/input", "-", "--dpi", "300", "-l", "por+eng", "-c", "tessedit_create_tsv=1")
+	if err != nil {
+		return nil, sandboxError{fmt.Errorf("could not be read by OCR: %w", err)}
+	}
+	return parseScan(string(found)), nil
+}
+
 // recognize reads one page of a picture. Most pages are upright, so only a poor reading raises the question of which way is up.
 func (s sandbox) recognize(ctx context.Context, picture []byte, page int) (scan, error) {
 	read := func(turn string) (prepared []byte, _ scan, err error) {
 		if prepared, err = s.parse(ctx, picture, "python", "-c", pictureScript, strconv.Itoa(page), turn); err != nil {
 			return nil, nil, err
 		}
-		words, err := s.Output(ctx, prepared, "tesseract", "/input", "-", "--dpi", "300", "-l", "por+eng", "-c", "tessedit_create_tsv=1")
-		if err != nil {
-			return nil, nil, sandboxError{fmt.Errorf("could not be read by OCR: %w", err)}
-		}
-		return prepared, parseScan(string(words)), nil
+		words, err := s.words(ctx, prepared)
+		return prepared, words, err
 	}
 	prepared, first, err := read("0")
 	if err != nil || len(first) == 0 || first.isSure() {

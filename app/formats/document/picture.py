@@ -2,6 +2,7 @@
 
 With no arguments, prints how many pixels each page has.
 With a page and a clockwise turn, prints that page as a straight grey PGM of a size that suits OCR.
+A third argument names another format.
 """
 
 import itertools
@@ -61,7 +62,7 @@ def prepare(source: Image.Image, turn: int) -> Image.Image:
 with Image.open("/input", formats=["PNG", "JPEG", "TIFF", "WEBP", "BMP", "GIF", "PPM"]) as picture:
     if len(sys.argv) > 1:
         picture.seek(int(sys.argv[1]))
-        prepare(picture, int(sys.argv[2])).save(sys.stdout.buffer, "PPM")
+        prepare(picture, int(sys.argv[2])).save(sys.stdout.buffer, sys.argv[3] if sys.argv[3:] else "PPM")
     else:
         # The frames of other formats are an animation or a preview.
         for index in range(getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1):
