@@ -76,8 +76,8 @@ func (s Tasks) filesOf(id store.ID) ([]file.File, error) {
 	return files, err
 }
 
-// stage checks every upload before it stores any.
-func (s Tasks) stage(uploads []Upload) (*file.Staged, error) {
+// Stage checks every upload before it stores any.
+func (s Tasks) Stage(uploads []Upload) (*file.Staged, error) {
 	contents := make([]file.Content, len(uploads))
 	for i, upload := range uploads {
 		content, err := upload.Decode()

@@ -173,7 +173,7 @@ func (s Tasks) create(_ context.Context, m *people.Member, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	staged, err := s.stage(in.Body.Files)
+	staged, err := s.Stage(in.Body.Files)
 	if err != nil {
 		return nil, err
 	}
@@ -262,7 +262,7 @@ func (s Tasks) say(_ context.Context, m *people.Member, in *struct {
 	if _, err := s.seen(m, in.Key.ID); err != nil {
 		return nil, err
 	}
-	staged, err := s.stage(in.Body.Files)
+	staged, err := s.Stage(in.Body.Files)
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,9 @@ package content
 import (
 	"context"
 	"slices"
+	"time"
 
+	"deskhand/app/core/label"
 	"deskhand/app/core/people"
 	"deskhand/app/core/store"
 )
@@ -70,6 +72,9 @@ type Kind struct {
 	Extract func(ctx context.Context, person *Person, key string, put Put) error
 	// Erase removes what a keyed item holds of the person, in the actor's name. One that is gone is no error.
 	Erase func(ctx context.Context, actor string, person *Person, key string) error
+
+	// Expire erases the keyed items that ended more days ago than their classification is kept for, and reports whether there were any.
+	Expire func(ctx context.Context, days map[label.Level]int, now time.Time) (bool, error)
 
 	// Purge runs once at the end of an erasure, and rids the kind's caches and files of what was only marked as deleted.
 	// The databases' own free pages and logs are seen to afterwards.

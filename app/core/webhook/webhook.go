@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"crypto/subtle"
+	"encoding/json"
 	"net/http"
 	"strings"
 	"time"
@@ -70,4 +71,19 @@ func (d Door) Open(q store.Querier, b Bearer, may func(maker string) bool) (*Tok
 		return nil, cmp.Or(err, ErrRefused)
 	}
 	return t, nil
+}
+
+// Fields gives the top fields of a JSON object as text. Numbers keep their digits.
+func Fields(body []byte) map[string]string {
+	var raw map[string]json.RawMessage
+	_ = json.Unmarshal(body, &raw) // any other body has no fields
+	fields := map[string]string{}
+	for name, value := range raw {
+		var text string
+		if json.Unmarshal(value, &text) != nil {
+			text = string(value)
+		}
+		fields[name] = text
+	}
+	return fields
 }

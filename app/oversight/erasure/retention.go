@@ -121,6 +121,15 @@ func (x *Eraser) retain(ctx context.Context) error {
 			return err
 		})
 	}
+	for _, kind := range x.Content.All() {
+		if err != nil || kind.Expire == nil {
+			continue
+		}
+		erased, expireErr := kind.Expire(ctx, x.Rules.Only().RetentionDays, clock.Now)
+		if err = expireErr; erased {
+			err = cmp.Or(err, x.DB.Write(func(tx *store.Tx) error { return x.owe(tx, purgeChore) }))
+		}
+	}
 	return err
 }
 

@@ -80,7 +80,7 @@ func (f *feature) deliver(d *delivery) (accepted Accepted, err error) {
 	}
 	decoded, notText := text.Decode(d.RawBody)
 	body := []byte(decoded)
-	fields, mark := fieldsOf(body), ""
+	fields, mark := webhook.Fields(body), ""
 	if key := cmp.Or(d.Key, fields["dedupe_key"]); key != "" {
 		mark = audit.Digest(d.ID, []byte("key/"+key))
 	}
@@ -112,19 +112,4 @@ func (f *feature) deliver(d *delivery) (accepted Accepted, err error) {
 		return err
 	})
 	return accepted, err
-}
-
-// fieldsOf gives the top fields of a JSON object as text. Numbers keep their digits.
-func fieldsOf(body []byte) map[string]string {
-	var raw map[string]json.RawMessage
-	_ = json.Unmarshal(body, &raw) // any other body has no fields
-	fields := map[string]string{}
-	for name, value := range raw {
-		var text string
-		if json.Unmarshal(value, &text) != nil {
-			text = string(value)
-		}
-		fields[name] = text
-	}
-	return fields
 }
