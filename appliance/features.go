@@ -22,6 +22,7 @@ import (
 	"deskhand/app/work/activity"
 	"deskhand/app/work/mywork"
 	"deskhand/app/work/projects"
+	"deskhand/app/work/queues"
 	"deskhand/app/work/signoff"
 	"deskhand/app/work/standing"
 	"deskhand/app/work/watchers"
@@ -74,6 +75,9 @@ func (s *Site) wireFeatures(r *runtime, sandboxConfig container.Config) error {
 		return err
 	}
 	s.Items = items
+	if s.Queues, err = queues.Register(queues.Services{Items: items, Calendar: r.calendar, Watchers: watching}); err != nil {
+		return err
+	}
 	classification.Register(s.API, taskRoutes, c.models)
 	dlp.Register(dlp.Services{Settings: rules, LLM: client, Tools: tools, Files: taskFiles, Reader: texts.Reader, Egress: s.Egress, Content: &s.Content})
 	s.Desks, err = workspace.Register(workspace.Services{

@@ -29,6 +29,7 @@ import (
 	"deskhand/app/tools/knowledge"
 	"deskhand/app/tools/workspace"
 	"deskhand/app/work/mywork"
+	"deskhand/app/work/queues"
 	_ "deskhand/pb_migrations" // ours
 	"deskhand/sandboxes/container"
 	"deskhand/sync/bundle"
@@ -56,6 +57,7 @@ type Site struct {
 
 	// These are nil at a hub.
 	Items     *mywork.Items
+	Queues    *queues.Queues
 	Knowledge *knowledge.Library
 	Tools     *tool.Registry
 	Inbox     *decision.Inbox

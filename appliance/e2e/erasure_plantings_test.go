@@ -25,6 +25,7 @@ const (
 // plantings put the marker in every place that stores content. A feature that stores any adds its own.
 var plantings = []func(*planter){
 	plantInTasks, plantInFiles, plantInWorkspaces, plantInEmployees, plantInAccounts, plantInProjects, plantInKnowledge, plantInWatchers, plantInStandingTasks,
+	plantInWorkItems,
 }
 
 // unplanted names the tables and folders of content in which the marker cannot be seen before its erasure, and why.

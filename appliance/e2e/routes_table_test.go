@@ -21,6 +21,7 @@ func (c *company) rows() []row {
 		c.policyRows(),
 		calendarRows(),
 		c.watcherRows(),
+		c.queueRows(),
 		c.syncRows(),
 		c.evidenceRows(),
 		c.projectRows(),

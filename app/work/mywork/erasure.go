@@ -7,9 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
+	"time"
 
 	"deskhand/app/core/content"
 	"deskhand/app/core/file"
+	"deskhand/app/core/label"
 	"deskhand/app/core/people"
 	"deskhand/app/core/portable"
 	"deskhand/app/core/store"
@@ -32,7 +35,7 @@ func (s *Items) registerContent() {
 				return s.editOf(tx, it, actor).Erase()
 			})
 		},
-		EraseTasks: s.eraseWithTasks,
+		EraseTasks: s.eraseWithTasks, Expire: s.expire,
 	})
 }
 
@@ -106,6 +109,30 @@ func (s *Items) eraseWithTasks(_ context.Context, tasks []store.ID) error {
 		}
 		return err
 	})
+}
+
+func (s *Items) expire(ctx context.Context, days map[label.Level]int, now time.Time) (erased bool, _ error) {
+	outlived := func(it *Item) bool {
+		return (it.Status == Done || it.Status == Cancelled) && !it.Erased && days[it.Level] > 0 && it.Closed.Before(now.AddDate(0, 0, -days[it.Level]))
+	}
+	// A page at a time, since a long read keeps the database's log from being emptied.
+	for after := store.ID(0); ; {
+		page, err := store.All(s.DB, (*Item).fields, selectBrief+`WHERE id > ? ORDER BY id LIMIT 1000`, after)
+		if err = cmp.Or(err, ctx.Err()); err != nil || len(page) == 0 {
+			return erased, err
+		}
+		after = page[len(page)-1].ID
+		err = s.editEach(slices.DeleteFunc(page, func(it Item) bool { return !outlived(&it) }), func(e *Edit) (err error) {
+			if outlived(e.Item) {
+				err = e.Erase()
+				erased = erased || e.Erased
+			}
+			return err
+		})
+		if err != nil {
+			return erased, err
+		}
+	}
 }
 
 // Erase cancels the item if it is not over, and leaves only its record: who, when and how it ended.

@@ -10,6 +10,7 @@ import (
 	"deskhand/app/core/api"
 	"deskhand/app/core/config"
 	"deskhand/app/core/content"
+	"deskhand/app/core/people"
 	"deskhand/app/core/tool"
 	"deskhand/app/oversight/leavers"
 )
@@ -36,12 +37,12 @@ type Services struct {
 type Items struct {
 	Services
 	followers []func(*Change) error
-	findQueue func(slugOrID string) (id, team string)
+	findQueue func(m *people.Member, slugOrID string) (id, team string)
 }
 
 // Register adds the routes, the tool hand_to_person, and what keeps items moving.
 func Register(services Services) (*Items, error) {
-	s := &Items{Services: services, findQueue: func(string) (id, team string) { return "", "" }}
+	s := &Items{Services: services, findQueue: func(*people.Member, string) (id, team string) { return "", "" }}
 	s.registerDeadlines()
 	s.registerAbsences()
 	s.registerContent()

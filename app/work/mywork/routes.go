@@ -58,8 +58,11 @@ func (s *Items) registerRoutes() {
 	api.Handle(s.API, api.Route{Pattern: "GET" + one + "/files/{name}", Summary: "Download a work item's file"}, s.download)
 }
 
-// FindQueues names how a queue's slug or id gives its id and its team's, both empty when there is none. It is called while wiring.
-func (s *Items) FindQueues(find func(slugOrID string) (id, team string)) { s.findQueue = find }
+// FindQueues names how a queue's slug or id gives its id and its team's, both empty unless the member knows of it.
+// It is called while wiring.
+func (s *Items) FindQueues(find func(m *people.Member, slugOrID string) (id, team string)) {
+	s.findQueue = find
+}
 
 func (s *Items) list(_ context.Context, m *people.Member, in *listQuery) (*api.Body[api.Page[Card]], error) {
 	f := Filter{Mine: in.Mine, Requested: in.Requested, After: in.After, Limit: in.Limit}
@@ -71,7 +74,7 @@ func (s *Items) list(_ context.Context, m *people.Member, in *listQuery) (*api.B
 	}
 	if in.Queue != "" {
 		var team string
-		if f.Queue, team = s.findQueue(in.Queue); f.Queue == "" {
+		if f.Queue, team = s.findQueue(m, in.Queue); f.Queue == "" {
 			return nil, fault.NotFound("queue")
 		}
 		f.Requested = f.Requested || !f.Mine && !s.SeesTeam(m, team)

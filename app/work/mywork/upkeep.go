@@ -93,17 +93,22 @@ func (s *Items) takeBack(ctx context.Context, _ string) error {
 	if err := s.DB.Write(func(*store.Tx) error { return nil }); err != nil {
 		return err
 	}
-	var ids []store.ID
+	var stranded []Item
 	err := store.Each(s.DB, (*Item).fields, func(it Item) error {
 		if s.stranded(&it) {
-			ids = append(ids, it.ID)
+			stranded = append(stranded, it)
 		}
 		return ctx.Err()
 	}, selectBrief+`WHERE status IN ('assigned', 'in_progress', 'with_employee')`)
-	for batch := range slices.Chunk(ids, atOnce) {
+	return cmp.Or(err, s.editEach(stranded, (*Edit).rescue))
+}
+
+// editEach has Deskhand change items, as they are by then.
+func (s *Items) editEach(items []Item, fn func(*Edit) error) (err error) {
+	for batch := range slices.Chunk(items, atOnce) {
 		err = cmp.Or(err, s.DB.Write(func(tx *store.Tx) (err error) {
 			for i := 0; err == nil && i < len(batch); i++ {
-				err = s.EditIn(tx, batch[i], "", (*Edit).rescue)
+				err = s.EditIn(tx, batch[i].ID, "", fn)
 			}
 			return err
 		}))
