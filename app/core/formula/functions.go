@@ -2,6 +2,7 @@ package formula
 
 import (
 	"errors"
+	"math/big"
 	"time"
 	"unicode/utf8"
 
@@ -21,18 +22,26 @@ var functions = map[string]function{
 	"min":            {"min(list) or min(a, b, …)", 1, MaxLength, extreme(-1)},
 	"max":            {"max(list) or max(a, b, …)", 1, MaxLength, extreme(1)},
 	"sum":            {"sum(list) or sum(a, b, …)", 1, MaxLength, sum},
-	"abs":            {"abs(x)", 1, 1, ofNumber(decimal.Decimal.Abs)},
-	"floor":          {"floor(x)", 1, 1, ofNumber(decimal.Decimal.Floor)},
-	"ceil":           {"ceil(x)", 1, 1, ofNumber(decimal.Decimal.Ceil)},
+	"abs":            {"abs(x)", 1, 1, absolute},
+	"floor":          {"floor(x)", 1, 1, toWhole(decimal.Decimal.Floor)},
+	"ceil":           {"ceil(x)", 1, 1, toWhole(decimal.Decimal.Ceil)},
 	"len":            {"len(list) or len(text)", 1, 1, length},
 	"date":           {`date("2027-01-31")`, 1, 1, func(args []Value) (Value, error) { return asDate(args[0]) }},
 	"days_between":   {"days_between(from, to)", 2, 2, ofDates(func(from, to Date) int64 { return int64(to - from) })},
 	"months_between": {"months_between(from, to)", 2, 2, ofDates(wholeMonths)},
 }
 
-func ofNumber(fn func(decimal.Decimal) decimal.Decimal) func([]Value) (Value, error) {
+func absolute(args []Value) (Value, error) {
+	if f, ok := args[0].(Fraction); ok {
+		return Fraction{new(big.Rat).Abs(f.ratio)}, nil
+	}
+	x, err := Number(args[0])
+	return x.Abs(), err
+}
+
+func toWhole(fn func(decimal.Decimal) decimal.Decimal) func([]Value) (Value, error) {
 	return func(args []Value) (Value, error) {
-		x, err := Number(args[0])
+		x, err := roundable(args[0], 0)
 		return fn(x), err
 	}
 }
@@ -45,21 +54,23 @@ func ofDates(fn func(from, to Date) int64) func([]Value) (Value, error) {
 }
 
 // round goes half away from zero.
-func round(args []Value) (Value, error) {
-	x, err := Number(args[0])
+func round(args []Value) (_ Value, err error) {
 	var places int64
-	if err == nil && len(args) == 2 {
-		places, err = asInteger(args[1], MaxDigits)
+	if len(args) == 2 {
+		if places, err = asInteger(args[1], MaxDigits); err != nil {
+			return nil, err
+		}
 	}
+	x, err := roundable(args[0], int32(places))
 	return x.Round(int32(places)), err
 }
 
 func percent(args []Value) (Value, error) {
-	x, rate, err := both(Number, args[0], args[1])
+	product, err := arithmetic("*", args[0], args[1])
 	if err != nil {
 		return nil, err
 	}
-	return bounded(x.Mul(rate).Shift(-2))
+	return arithmetic("*", product, hundredth)
 }
 
 // spread lets a function take either one list or several values.
@@ -85,6 +96,9 @@ func extreme(direction int) func([]Value) (Value, error) {
 			if order == direction {
 				best = value
 			}
+		}
+		if !is[string](best) {
+			return best, nil
 		}
 		if day, err := asDate(best); err == nil {
 			return day, nil

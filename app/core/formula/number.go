@@ -12,6 +12,8 @@ var (
 	zero = decimal.Zero
 	one  = decimal.NewFromInt(1)
 
+	hundredth = decimal.New(1, -2)
+
 	errRange  = fmt.Errorf("a number must stay between 10^-%d and 10^%d", MaxMagnitude, MaxMagnitude)
 	errByZero = errors.New("division by zero")
 
@@ -19,7 +21,8 @@ var (
 	taylor sync.Mutex
 )
 
-func parseNumber(text string) (decimal.Decimal, error) {
+// ParseNumber reads a decimal with a point and perhaps an exponent, within the limits.
+func ParseNumber(text string) (decimal.Decimal, error) {
 	if len(text) > MaxDigits {
 		return zero, fmt.Errorf("a number can have at most %d digits", MaxDigits)
 	}
@@ -51,46 +54,41 @@ func bounded(d decimal.Decimal) (decimal.Decimal, error) {
 	return toDigits(d, MaxDigits), nil
 }
 
-func divide(a, b decimal.Decimal) (decimal.Decimal, error) {
-	if b.IsZero() {
-		return zero, errByZero
-	}
-	digits := max(quotientDigits, a.NumDigits()+1)
-	return bounded(a.DivRound(b, int32(digits-magnitude(a)+magnitude(b)))) //nolint:gosec // magnitudes are bounded
-}
-
-func power(base, exponent decimal.Decimal) (decimal.Decimal, error) {
+func power(base, exponent Value) (Value, error) {
+	x, y, err := both(closely, base, exponent)
 	switch {
-	case exponent.Abs().GreaterThan(decimal.NewFromInt(MaxExponent)):
-		return zero, fmt.Errorf("an exponent can be at most %d", MaxExponent)
-	case exponent.IsInteger():
-		return wholePower(base, exponent.IntPart())
-	case base.IsNegative():
-		return zero, errors.New("a negative number has no fractional power")
-	case base.IsZero():
-		return wholePower(base, int64(exponent.Sign()))
+	case err != nil:
+		return nil, err
+	case y.Abs().GreaterThan(decimal.NewFromInt(MaxExponent)):
+		return nil, fmt.Errorf("an exponent can be at most %d", MaxExponent)
+	case y.IsInteger():
+		return wholePower(base, y.IntPart())
+	case x.IsNegative():
+		return nil, errors.New("a negative number has no fractional power")
+	case x.IsZero():
+		return wholePower(base, int64(y.Sign()))
 	}
-	return fractionalPower(base, exponent)
+	return fractionalPower(x, y)
 }
 
 // wholePower squares and multiplies, bounding each step; the library's power is exact and so unbounded.
-func wholePower(base decimal.Decimal, n int64) (result decimal.Decimal, err error) {
+func wholePower(base Value, n int64) (result Value, err error) {
 	if n < 0 {
 		if result, err = wholePower(base, -n); err != nil {
-			return zero, err
+			return nil, err
 		}
-		return divide(one, result)
+		return arithmetic("/", one, result)
 	}
 	if n == 0 {
 		return one, nil
 	}
-	if result, err = wholePower(base, n/2); err != nil {
-		return zero, err
+	if result, err = wholePower(base, n/2); err == nil {
+		result, err = arithmetic("*", result, result)
 	}
-	if result = result.Mul(result); n%2 == 1 {
-		result = result.Mul(base)
+	if err != nil || n%2 == 0 {
+		return result, err
 	}
-	return bounded(result)
+	return arithmetic("*", result, base)
 }
 
 // fractionalPower is e^(exponent × ln base). Powers of ten are taken out first, so both series converge quickly.

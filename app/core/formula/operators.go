@@ -39,6 +39,12 @@ func apply(operator string, a, b Value) (Value, error) {
 }
 
 func arithmetic(operator string, a, b Value) (Value, error) {
+	if operator == "**" {
+		return power(a, b)
+	}
+	if operator == "/" || is[Fraction](a) || is[Fraction](b) {
+		return fractionArithmetic(operator, a, b)
+	}
 	x, y, err := both(Number, a, b)
 	if err != nil {
 		return nil, err
@@ -48,14 +54,13 @@ func arithmetic(operator string, a, b Value) (Value, error) {
 		return bounded(x.Add(y))
 	case "-":
 		return bounded(x.Sub(y))
-	case "*":
-		return bounded(x.Mul(y))
-	case "/":
-		return divide(x, y)
 	default:
-		return power(x, y)
+		return bounded(x.Mul(y))
 	}
 }
+
+// Compute applies an operator, such as + or <=, as a formula would.
+func Compute(operator string, a, b Value) (Value, error) { return apply(operator, a, b) }
 
 // addTexts adds two amounts and joins anything else, so that amount + fee is never "10020".
 func addTexts(a, b string) (Value, error) {
@@ -92,8 +97,17 @@ func dateArithmetic(operator string, a, b Value) (Value, error) {
 
 // compare orders dates and numbers. Other text has no order: "900" would come after "1000".
 func compare(a, b Value) (int, error) {
-	if x, y, err := both(asDate, a, b); err == nil || is[Date](a) || is[Date](b) {
-		return cmp.Compare(x, y), err
+	if is[Date](a) || is[Date](b) || is[string](a) && is[string](b) {
+		if x, y, err := both(asDate, a, b); err == nil || !is[string](a) || !is[string](b) {
+			return cmp.Compare(x, y), err
+		}
+	}
+	if is[Fraction](a) || is[Fraction](b) {
+		x, y, err := both(asRatio, a, b)
+		if err != nil {
+			return 0, err
+		}
+		return x.Cmp(y), nil
 	}
 	x, y, err := both(Number, a, b)
 	return x.Cmp(y), err

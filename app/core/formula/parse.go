@@ -10,7 +10,7 @@ import (
 type parser struct {
 	tokens []token
 	depth  int
-	names  []string
+	names  []token
 	err    error
 }
 
@@ -21,13 +21,13 @@ var (
 
 func (p *parser) peek() token { return p.tokens[0] }
 
-func (p *parser) take(texts ...string) (string, bool) {
+func (p *parser) take(texts ...string) (token, bool) {
 	next := p.peek()
 	if !slices.Contains(texts, next.text) {
-		return "", false
+		return next, false
 	}
 	p.tokens = p.tokens[1:]
-	return next.text, true
+	return next, true
 }
 
 func (p *parser) takes(text string) bool {
@@ -43,7 +43,7 @@ func (p *parser) expect(text string) {
 
 func (p *parser) fail(at token, format string, args ...any) {
 	if p.err == nil {
-		p.err = fmt.Errorf("%s at character %d", fmt.Sprintf(format, args...), at.column)
+		p.err = at.fault(fmt.Sprintf(format, args...))
 	}
 	p.tokens = p.tokens[len(p.tokens)-1:]
 }
@@ -67,13 +67,14 @@ func (p *parser) nested(parse func() node) node {
 
 func (p *parser) expression() node {
 	then := p.logical("or", func() node { return p.logical("and", p.negation) })
+	at := p.peek()
 	if !p.takes("if") {
 		return then
 	}
 	condition := p.nested(p.expression)
 	p.expect("else")
 	otherwise := p.nested(p.expression)
-	return func(s Scope) (Value, error) {
+	return located(at, func(s Scope) (Value, error) {
 		holds, err := truth(condition, s)
 		switch {
 		case err != nil:
@@ -83,13 +84,13 @@ func (p *parser) expression() node {
 		default:
 			return otherwise(s)
 		}
-	}
+	})
 }
 
 func (p *parser) logical(operator string, operand func() node) node {
 	result := operand()
-	for p.takes(operator) {
-		result = shortCircuit(result, operand(), operator == "or")
+	for at := p.peek(); p.takes(operator); at = p.peek() {
+		result = located(at, shortCircuit(result, operand(), operator == "or"))
 	}
 	return result
 }
@@ -111,8 +112,8 @@ func negated(operand node) node {
 }
 
 func (p *parser) negation() node {
-	if p.takes("not") {
-		return negated(p.nested(p.negation))
+	if at := p.peek(); p.takes("not") {
+		return located(at, negated(p.nested(p.negation)))
 	}
 	return p.comparison()
 }
@@ -126,7 +127,7 @@ func (p *parser) comparison() node {
 		if !ok {
 			return chain
 		}
-		if operator == "not" {
+		if operator.text == "not" {
 			p.expect("in")
 		}
 		right := p.sum()
@@ -167,12 +168,12 @@ func (p *parser) signed() node {
 		return binary(sign, constant(zero), p.nested(p.signed))
 	}
 	base := p.primary()
-	for p.takes("[") {
-		base = binary("[", base, p.nested(p.expression))
+	for at := p.peek(); p.takes("["); at = p.peek() {
+		base = binary(at, base, p.nested(p.expression))
 		p.expect("]")
 	}
-	if p.takes("**") {
-		return binary("**", base, p.nested(p.signed))
+	if at, ok := p.take("**"); ok {
+		return binary(at, base, p.nested(p.signed))
 	}
 	return base
 }
@@ -187,7 +188,7 @@ func (p *parser) primary() node {
 		return listOf(p.items("]"))
 	case next.kind == numeral:
 		p.take(next.text)
-		number, err := parseNumber(next.text)
+		number, err := ParseNumber(next.text)
 		if err != nil {
 			p.fail(next, "%v", err)
 		}
@@ -210,12 +211,12 @@ func (p *parser) named(name token) node {
 	if p.takes("(") {
 		return p.call(name)
 	}
-	p.names = append(p.names, name.text)
+	p.names = append(p.names, name)
 	return func(s Scope) (Value, error) {
 		if value, ok := s[name.text]; ok {
 			return value, nil
 		}
-		return nil, fmt.Errorf("%s has no value", name.text)
+		return nil, name.fault(name.text + " has no value")
 	}
 }
 
@@ -228,13 +229,13 @@ func (p *parser) call(name token) node {
 		p.fail(name, "write %s", fn.usage)
 	}
 	values := listOf(arguments)
-	return func(s Scope) (Value, error) {
+	return located(name, func(s Scope) (Value, error) {
 		given, err := values(s)
 		if err != nil {
 			return nil, err
 		}
 		return fn.call(given.([]Value))
-	}
+	})
 }
 
 func (p *parser) items(closing string) (items []node) {
@@ -262,8 +263,8 @@ func listOf(items []node) node {
 	}
 }
 
-func binary(operator string, left, right node) node {
-	return func(s Scope) (Value, error) {
+func binary(operator token, left, right node) node {
+	return located(operator, func(s Scope) (Value, error) {
 		a, err := left(s)
 		if err != nil {
 			return nil, err
@@ -272,6 +273,6 @@ func binary(operator string, left, right node) node {
 		if err != nil {
 			return nil, err
 		}
-		return apply(operator, a, b)
-	}
+		return apply(operator.text, a, b)
+	})
 }

@@ -43,7 +43,7 @@ func scan(source string) ([]token, error) {
 		}
 		match := tokenPattern.FindStringSubmatch(rest)
 		if match == nil {
-			return nil, fmt.Errorf("%s at character %d", describeStray(rest), column)
+			return nil, &Error{Message: describeStray(rest), Column: column, Length: 1}
 		}
 		kind := numeral
 		for match[kind] == "" {
@@ -62,6 +62,12 @@ func describeStray(rest string) string {
 		return "a text is not closed, or has an unknown escape,"
 	case '“', '”', '‘', '’':
 		return "use straight quotes, not curly ones,"
+	case '%':
+		return "write pct(x, 15) or 0.15, not %,"
+	case '^':
+		return "write ** for a power, not ^,"
+	case ';':
+		return "separate values with a comma, not ;,"
 	default:
 		return fmt.Sprintf("unexpected %q", first)
 	}

@@ -20,6 +20,11 @@ func (d Date) time() time.Time { return time.Unix(int64(d)*secondsPerDay, 0).UTC
 
 func (d Date) String() string { return d.time().Format(time.DateOnly) }
 
+// DateOf is the day on which a moment falls in its own zone.
+func DateOf(t time.Time) Date {
+	return Date(time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay)
+}
+
 // FromJSON makes a scope of a JSON object's members, keeping its numbers exact.
 func FromJSON(object []byte) (Scope, error) {
 	decoder := json.NewDecoder(bytes.NewReader(object))
@@ -35,7 +40,7 @@ func FromJSON(object []byte) (Scope, error) {
 func withDecimals(value Value) (_ Value, err error) {
 	switch v := value.(type) {
 	case json.Number:
-		return parseNumber(v.String())
+		return ParseNumber(v.String())
 	case []Value:
 		for i := 0; i < len(v) && err == nil; i++ {
 			v[i], err = withDecimals(v[i])
@@ -56,18 +61,23 @@ var (
 	groupedOrFraction = regexp.MustCompile(`^[+-]?[1-9]\d{0,2}\.\d{3}$`)
 )
 
+// IsAmbiguous reports a text whose dot may mark decimals or thousands.
+func IsAmbiguous(text string) bool { return groupedOrFraction.MatchString(text) }
+
 // Number reads a value as a number. It also reads text, because tools carry money as text. It never guesses at separators.
 func Number(value Value) (decimal.Decimal, error) {
 	switch v := value.(type) {
 	case decimal.Decimal:
 		return v, nil
+	case Fraction:
+		return v.shown(), nil
 	case string:
 		text := strings.TrimSpace(v)
-		if groupedOrFraction.MatchString(text) {
+		if IsAmbiguous(text) {
 			return zero, fmt.Errorf("the text %q is ambiguous: its dot may mark decimals or thousands", text)
 		}
 		if plainNumber.MatchString(text) {
-			return parseNumber(text)
+			return ParseNumber(text)
 		}
 	}
 	return zero, mismatch("a number", value)
@@ -90,7 +100,7 @@ func asDate(value Value) (Date, error) {
 		return v, nil
 	case string:
 		if day, err := time.Parse(time.DateOnly, strings.TrimSpace(v)); err == nil {
-			return Date(day.Unix() / secondsPerDay), nil
+			return DateOf(day), nil
 		}
 	}
 	return 0, mismatch("a date such as 2027-01-31", value)
