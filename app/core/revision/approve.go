@@ -7,11 +7,16 @@ import (
 
 // Approve puts the draft in use. digest is that of the draft which the approver saw, or empty for whichever there is.
 func (s *Shelf[T]) Approve(m *people.Member, name, digest string) (*Item[T], error) {
+	seen, err := s.Get(m, name)
+	if err != nil {
+		return nil, err
+	}
+	unready := s.ready(&seen.Latest.Content) // which may be slow, so not in the transaction
 	return s.on(m, name, func(item Item[T]) (*Item[T], string, error) {
 		switch {
 		case !s.maintains(m, item.Team):
 			return nil, "", s.notMaintainer()
-		case digest != "" && digest != item.Latest.Digest:
+		case digest != "" && digest != item.Latest.Digest, seen.Latest.Digest != item.Latest.Digest:
 			return nil, "", fault.Conflict("This %s changed after it was shown to you. Look at it again.", s.word())
 		case item.State == Approved && item.Latest.ApprovedBy == m.ID:
 			return &item, "", nil // a second click
@@ -19,12 +24,10 @@ func (s *Shelf[T]) Approve(m *people.Member, name, digest string) (*Item[T], err
 			return nil, "", fault.Conflict("This %s has no draft that waits.", s.word())
 		case s.barred(m, &item):
 			return nil, "", fault.Forbidden("You edited this draft, so it needs another maintainer or admin.")
-		}
-		if err := s.ready(&item.Latest.Content); err != nil {
-			if refusal := fault.Public(err); refusal != nil {
-				err = fault.Conflict("This %s is not ready. %s", s.word(), refusal)
-			}
-			return nil, "", err
+		case fault.Public(unready) != nil:
+			return nil, "", fault.Conflict("This %s is not ready. %s", s.word(), fault.Public(unready))
+		case unready != nil:
+			return nil, "", unready
 		}
 		s.approve(&item, m.ID)
 		return &item, string(Approved), nil

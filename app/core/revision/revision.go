@@ -161,6 +161,18 @@ func (s *Shelf[T]) InUse() []*Item[T] {
 	return slices.DeleteFunc(s.All(), func(item *Item[T]) bool { return item.Serving == nil })
 }
 
+// AnyInUse reports whether InUse has anything.
+func (s *Shelf[T]) AnyInUse() bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, item := range s.own {
+		if item.Serving != nil {
+			return true
+		}
+	}
+	return len(s.hub) > 0
+}
+
 // Get returns an item that a member may see.
 func (s *Shelf[T]) Get(m *people.Member, name string) (*Item[T], error) {
 	if item := s.Find(name); item != nil && s.Sees(m, item) {

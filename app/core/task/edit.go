@@ -84,6 +84,9 @@ func (e *Edit) Set(status Status, reason, detail string) {
 // Await records the decision that the task waits for; zero for none.
 func (e *Edit) Await(decision store.ID) { e.Decision, e.stateChanged = decision, true }
 
+// RequireReview has a person accept each of the task's results from now on.
+func (e *Edit) RequireReview() { e.Review, e.stateChanged = true, true }
+
 // Raise joins the label of something that the task has read.
 func (e *Edit) Raise(l label.Label) {
 	if raised := e.Join(l); raised.Level != e.Level || len(raised.Sources) != len(e.Sources) {

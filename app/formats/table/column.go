@@ -220,11 +220,9 @@ func (c *column) settle(chosen, elsewhere ways) (unclear string) {
 			}
 		}
 		if c.kind == Integer {
-			n := readNumber(c.doubt)
-			return fmt.Sprintf(`%q is %s with decimal "point", and %s with decimal "comma"`, c.doubt, n.exact(first), n.exact(second))
+			return numberReadings(c.doubt)
 		}
-		d := readDate(c.doubt)
-		return fmt.Sprintf(`%q is %s with dates "day_first", and %s with dates "month_first"`, c.doubt, d.spelled(first), d.spelled(second))
+		return dateReadings(c.doubt)
 	}
 	if c.ways == either {
 		c.ways = first

@@ -22,6 +22,9 @@ type Choices struct {
 	Decimal string `json:"decimal,omitempty"`
 	// Dates is "day_first" or "month_first".
 	Dates string `json:"dates,omitempty"`
+
+	// cells is set by [ReadCells].
+	cells bool
 }
 
 // Table is one table of a file.
@@ -37,6 +40,9 @@ type Table struct {
 	Problem string `json:"problem,omitempty"`
 	// Parquet is set for a file that is typed already, and is stored as it is.
 	Parquet bool `json:"parquet,omitzero"`
+
+	// Cells is set by [ReadCells], unless the table has a Problem.
+	Cells *Cells `json:"-"`
 
 	record arrow.RecordBatch
 	stored []byte
@@ -87,7 +93,13 @@ func (r *reader) read(ctx context.Context, name string, data []byte, depth int) 
 	var grids []*grid
 	switch format {
 	case formats.Parquet:
-		return []*Table{{Parquet: true, stored: data}}, nil
+		if !r.choices.cells {
+			return []*Table{{Parquet: true, stored: data}}, nil
+		}
+		if grids, err = workbook(ctx, r.programs, format, data, false); err == nil && len(grids) == 1 {
+			grids[0].headed = true
+			return typed(grids, Choices{Decimal: "point", cells: true})
+		}
 	case formats.ZIP:
 		return r.archive(ctx, data, depth)
 	case formats.XLSX, formats.XLS, formats.ODS:

@@ -50,7 +50,9 @@ func typed(grids []*grid, choices Choices) ([]*Table, error) {
 				t.Unclear[c.name()] = readings
 			}
 		}
-		t.fill(grids[i], columns[i])
+		if t.fill(grids[i], columns[i]); choices.cells && len(columns[i]) > 0 {
+			t.Cells = &Cells{columns: columns[i], choices: choices}
+		}
 	}
 	return tables, nil
 }
