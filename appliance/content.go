@@ -25,7 +25,6 @@ func (s *Site) wireContent(c *common, services erasure.Services, texts *files.Te
 		// Settings. Those that are collections are searched all the same.
 		"roles", "teams", "workspaces", "site", "floor", "egress", "models", "http_tools", "brand", "signin", "mail", "ldap", "ldap_status",
 		"group_mappings", "scim_groups", "audit_forwarding", "starting_roles", "hub_starting_roles", "policy_state", "governance", "calendar",
-		"revised", "revisions",
 		// PocketBase's. Its request log, one-time passwords and sign-in alerts are off.
 		"_collections", "_migrations", "_params", "_logs", "_mfas", "_otps", "_authOrigins",
 	)

@@ -23,6 +23,7 @@ import (
 	"deskhand/app/core/store"
 	"deskhand/app/core/vault"
 	"deskhand/app/oversight/governance"
+	"deskhand/app/tools/calculators"
 	"deskhand/sync/bundle"
 	"deskhand/sync/hub"
 	"deskhand/sync/policy"
@@ -111,6 +112,7 @@ func (s *Site) wireHub(c *common, database string) error {
 	s.Kinds.Publish(calendar.Kind, calendar.Policy())
 	api.Countries(s.API)
 	s.Kinds.Publish(governance.Kind, governance.Policy())
+	calculators.RegisterHub(s.Kinds, s.API)
 	policy.RegisterHub(s.Hub)
 	return errors.Join(hub.Register(s.Hub), s.wireExport(c, fleet))
 }

@@ -14,6 +14,10 @@ CREATE TABLE revised (
 
 -- Each version that was approved.
 CREATE TABLE revisions (item TEXT NOT NULL, number INTEGER NOT NULL, value TEXT NOT NULL, PRIMARY KEY (item, number)) STRICT;
+
+CREATE TABLE calculator_runs (id INTEGER PRIMARY KEY AUTOINCREMENT, calculator TEXT NOT NULL, task INTEGER NOT NULL, record TEXT NOT NULL) STRICT;
+CREATE INDEX calculator_runs_calculator ON calculator_runs (calculator);
+CREATE INDEX calculator_runs_task ON calculator_runs (task);
 `
 
 func revisions(app core.App) error {

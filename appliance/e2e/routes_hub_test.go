@@ -10,7 +10,7 @@ import (
 
 // hubRows has one for each route that a hub serves. plant is its site Plant, which has sent its log.
 func (c *company) hubRows(plant *Site) []row {
-	return slices.Concat(c.commonRows(), c.fleetRows(plant), c.hubPolicyRows())
+	return slices.Concat(c.commonRows(), c.fleetRows(plant), c.hubPolicyRows(), previewRows())
 }
 
 func (c *company) fleetRows(plant *Site) []row {

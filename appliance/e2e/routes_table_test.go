@@ -22,6 +22,7 @@ func (c *company) rows() []row {
 		calendarRows(),
 		c.watcherRows(),
 		c.queueRows(),
+		c.calculatorRows(),
 		c.syncRows(),
 		c.evidenceRows(),
 		c.projectRows(),
