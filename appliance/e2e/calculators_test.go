@@ -161,7 +161,6 @@ func TestACalculatorCanForceAReviewOfItsTask(t *testing.T) {
 }
 
 func TestAHubsCalculatorStandsInFrontOfTheSitesOwn(t *testing.T) {
-	t.Parallel()
 	hub, s := linked(t)
 	driver := Drive(s.Model)
 	fee := func() string { return s.Results(s.Assign("clerk", Object{"body": driver.Plan(feeOn("1000"))}))[0] }

@@ -16,7 +16,7 @@ import (
 // Verdict is how a case came out.
 type Verdict struct {
 	Passed  bool     `json:"passed"`
-	Got     Values   `json:"got" doc:"The value of each name that the case expects"`
+	Got     Values   `json:"got" doc:"The value of each output, and of each step that the case expects"`
 	Wrong   []string `json:"wrong" doc:"The names whose values differ"`
 	Problem string   `json:"problem,omitempty" doc:"Why the case cannot be judged"`
 }
@@ -47,7 +47,7 @@ func (p *program) judge(ctx context.Context, c Case) (v Verdict) {
 	names := slices.Sorted(maps.Keys(c.Expected))
 	scope, problems := p.compute(ctx, c.Inputs)
 	tolerance, err := c.tolerance()
-	v.Got = pick(scope, names)
+	v.Got = pick(scope, slices.Concat(names, p.Outputs))
 	switch {
 	case len(problems) > 0:
 		v.Problem = firstFault(problems).Error()
