@@ -74,11 +74,16 @@ export function useFormats() {
     const [whole = "", fraction] = String(exact).split(".");
     return whole.replace(/\B(?=(\d{3})+$)/g, group) + (fraction ? point + fraction : "");
   };
-  const readNumber = (typed: string) => {
+  /** The digits of a number that is typed in the site's format, with a point. */
+  const readExact = (typed: string) => {
     const text = typed.trim();
     const plain = text.replaceAll(group, "").replace(point, ".");
     const wellFormed = new RegExp(`^-?(\\d+|[1-9]\\d{0,2}([${group}]\\d{3})+)([${point}]\\d+)?$`).test(text);
-    return wellFormed && plain.replace(/\D/g, "").length <= 15 ? Number(plain) : undefined; // a float holds 15 digits exactly
+    return wellFormed ? plain : undefined;
+  };
+  const readNumber = (typed: string) => {
+    const plain = readExact(typed);
+    return plain && plain.replace(/\D/g, "").length <= 15 ? Number(plain) : undefined; // a float holds 15 digits exactly
   };
   const date = (day: string) => {
     const [year = "", month = "", ofMonth = ""] = day.split("-");
@@ -89,5 +94,5 @@ export function useFormats() {
     const [day = "", clock = ""] = new Date(moment).toLocaleString("sv", { timeZone: site.timezone }).split(" ");
     return `${date(day)} ${seconds ? clock : clock.slice(0, 5)}`;
   };
-  return { number, readNumber, date, time, money: (exact = "0") => `${site.currency} ${number(exact)}` };
+  return { number, readExact, readNumber, date, time, money: (exact = "0") => `${site.currency} ${number(exact)}` };
 }

@@ -1,19 +1,11 @@
 import { Badge, Button, Group, Paper, Stack, Text } from "@mantine/core";
-import { useChange } from "../api/client";
+import { useChange, type Schemas } from "../api/client";
 import { useFormats, useNames, useSession } from "../api/session";
 import { t } from "../i18n";
 import { Delete } from "./Buttons";
 
-type Mark = { number: number; digest: string; editors: string[]; approved_by?: string; approved_at?: string };
-type Status = {
-  state: "draft" | "approved" | "retired";
-  from_hub: boolean;
-  latest: Mark;
-  serving?: Mark;
-  can_edit: boolean;
-  can_maintain: boolean;
-  can_approve: boolean;
-};
+type Mark = Schemas["RevisionMark"];
+type Status = Schemas["RevisionStatus"];
 
 /** What a kind calls its approval, already translated: "Certify", "Certified". */
 export type Approval = { verb: string; done: string };

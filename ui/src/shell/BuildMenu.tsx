@@ -5,6 +5,7 @@ import { FoldedMenu } from "./FoldedMenu";
 /** What members make for employees to work with. */
 export function BuildMenu({ onPick }: { onPick: () => void }) {
   const pages = Object.entries({
+    "/calculators": t("Calculators", "Calculadoras"),
     "/watchers": t("Watchers", "Vigias"),
   });
   return <FoldedMenu label={t("Build", "Construir")} Symbol={IconTool} pages={pages} onPick={onPick} />;

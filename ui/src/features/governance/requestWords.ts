@@ -60,6 +60,7 @@ export const matchKind = words({
   directory_conflict: ["Directory conflict", "Conflito do diretório"],
   api_key: ["An API key's name", "Nome de uma chave de API"],
   watcher: ["Watcher", "Vigia"],
+  calculator: ["Calculator", "Calculadora"],
   setting: ["Setting", "Ajuste"],
   project: ["Project", "Projeto"],
   emergency_access: ["Emergency access", "Acesso de emergência"],

@@ -8,6 +8,7 @@ import { Add, Delete, Remove } from "../../components/Buttons";
 import { Rows } from "../../components/Loaded";
 import { Form, Section } from "../../components/Page";
 import { t } from "../../i18n";
+import { PolicyCalculators, type Published } from "../calculators/InPolicy";
 import { DemandFields, demandsOfData, type DataDemands } from "../governance/DemandFields";
 import { groupsOf, useFleet } from "../hub/queries";
 import { CalendarFields, noRules, type Rules } from "../schedules/CalendarFields";
@@ -17,7 +18,7 @@ import { kindName } from "./words";
 
 export type Version = HubSchemas["Policy"];
 
-type Content = { floor?: Demands; governance?: DataDemands; calendar?: Rules; starting_roles?: { roles: Draft[] } };
+type Content = { floor?: Demands; governance?: DataDemands; calendar?: Rules; starting_roles?: { roles: Draft[] }; calculators?: Published };
 
 const demandsAnything = ({ rules, always_ask }: Demands) =>
   always_ask.length > 0 || rules.some(({ mode, separation }) => mode !== "auto" || separation);
@@ -36,6 +37,7 @@ export function PolicyForm({ latest, from }: { latest?: Version; from?: Version 
       floor: content.floor ?? noDemands,
       calendar: content.calendar ?? noRules,
       governance: content.governance ?? {},
+      calculators: content.calculators ?? {},
       roles: content.starting_roles?.roles ?? [],
     },
   });
@@ -58,6 +60,7 @@ export function PolicyForm({ latest, from }: { latest?: Version; from?: Version 
                 ? form.values.calendar
                 : null,
               governance: demandsOfData(form.values.governance) ? form.values.governance : null,
+              calculators: Object.keys(form.values.calculators).length > 0 ? form.values.calculators : null,
               starting_roles: roles.length > 0 ? { roles } : null,
             },
           },
@@ -113,6 +116,15 @@ export function PolicyForm({ latest, from }: { latest?: Version; from?: Version 
             ))}
           </Rows>
           <Add onClick={() => setEditing(blankRole)}>{t("Add a role", "Adicionar uma função")}</Add>
+        </Section>
+        <Section
+          title={kindName("calculators")}
+          about={t("Sites use them as certified by the hub.", "As instalações as usam como certificadas pelo hub.")}
+        >
+          <PolicyCalculators
+            value={form.values.calculators}
+            onChange={(next) => form.setFieldValue("calculators", next)}
+          />
         </Section>
         <Section
           title={kindName("calendar")}

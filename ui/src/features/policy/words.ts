@@ -7,6 +7,7 @@ const knownKind = words({
   starting_roles: ["Starting roles", "Funções iniciais"],
   calendar: ["Business calendar", "Calendário de dias úteis"],
   governance: ["Data governance", "Governança de dados"],
+  calculators: ["Calculators", "Calculadoras"],
   site: ["Site settings", "Ajustes da instalação"],
   egress: ["Allowed hosts", "Endereços permitidos"],
   models: ["Models", "Modelos"],
