@@ -41,7 +41,9 @@ export function PolicyCalculators({ value, onChange }: Props) {
         ))}
       </Rows>
       <Add onClick={() => setEditing("")}>{t("Add a calculator", "Adicionar uma calculadora")}</Add>
-      {editing !== undefined && <Opened {...{ value, onChange }} known={editing} onClose={() => setEditing(undefined)} />}
+      {editing !== undefined && (
+        <Opened {...{ value, onChange }} known={editing} onClose={() => setEditing(undefined)} />
+      )}
     </>
   );
 }

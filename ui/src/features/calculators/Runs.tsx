@@ -84,7 +84,9 @@ function Record({ run }: { run: Run }) {
       </dl>
       {table && (
         <Text size="xs" className="verbatim">
-          {[[table.file, table.sheet, table.result && `→ ${table.result}`].join(" "), ...(table.notes ?? [])].join("\n")}
+          {[[table.file, table.sheet, table.result && `→ ${table.result}`].join(" "), ...(table.notes ?? [])].join(
+            "\n",
+          )}
         </Text>
       )}
       <Text size="xs" c="dimmed">

@@ -11,7 +11,8 @@ import { useShown } from "./Value";
 
 export const code = { input: { fontFamily: "var(--mantine-font-family-monospace)", fontSize: "0.8rem" } };
 
-const functions = "round(x, 2) · pct(x, 15) · min · max · sum · abs · floor · ceil · len · days_between · months_between";
+const functions =
+  "round(x, 2) · pct(x, 15) · min · max · sum · abs · floor · ceil · len · days_between · months_between";
 
 /** A problem, under the part of the formula around it, with its place marked. */
 function Pointed({ formula, problem }: { formula: string; problem: Schemas["CalculatorsProblem"] }) {

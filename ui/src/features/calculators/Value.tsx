@@ -51,7 +51,12 @@ export function ValueField({ type, value, onChange, ...rest }: Props) {
     );
   }
   return (
-    <TextInput {...rest} type={type} value={text} onChange={(event) => onChange(event.currentTarget.value || undefined)} />
+    <TextInput
+      {...rest}
+      type={type}
+      value={text}
+      onChange={(event) => onChange(event.currentTarget.value || undefined)}
+    />
   );
 }
 

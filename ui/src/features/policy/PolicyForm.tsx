@@ -18,7 +18,13 @@ import { kindName } from "./words";
 
 export type Version = HubSchemas["Policy"];
 
-type Content = { floor?: Demands; governance?: DataDemands; calendar?: Rules; starting_roles?: { roles: Draft[] }; calculators?: Published };
+type Content = {
+  floor?: Demands;
+  governance?: DataDemands;
+  calendar?: Rules;
+  starting_roles?: { roles: Draft[] };
+  calculators?: Published;
+};
 
 const demandsAnything = ({ rules, always_ask }: Demands) =>
   always_ask.length > 0 || rules.some(({ mode, separation }) => mode !== "auto" || separation);
