@@ -18,6 +18,8 @@ import (
 	"deskhand/app/tools/httptools"
 	"deskhand/app/tools/human"
 	"deskhand/app/tools/knowledge"
+	"deskhand/app/tools/memos"
+	"deskhand/app/tools/proposals"
 	"deskhand/app/tools/studio"
 	"deskhand/app/tools/workspace"
 	"deskhand/app/work/activity"
@@ -77,6 +79,11 @@ func (s *Site) wireFeatures(r *runtime, sandboxConfig container.Config) error {
 	}
 	s.Items = items
 	if s.Queues, err = queues.Register(queues.Services{Items: items, Calendar: r.calendar, Watchers: watching}); err != nil {
+		return err
+	}
+	_, proposalsErr := proposals.Register(proposals.Services{Inbox: inbox, Tasks: tasks, Texts: texts, Library: s.Knowledge, Site: c.settings, Registry: tools, Now: now})
+	memosErr := memos.Register(memos.Services{Base: base, Inbox: inbox, Models: c.models, Registry: tools, Content: &s.Content, API: s.API})
+	if err := errors.Join(proposalsErr, memosErr); err != nil {
 		return err
 	}
 	classification.Register(s.API, taskRoutes, c.models)

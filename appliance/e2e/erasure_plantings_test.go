@@ -24,6 +24,7 @@ const (
 
 // plantings put the marker in every place that stores content. A feature that stores any adds its own.
 var plantings = []func(*planter){
+	plantInMemos,
 	plantInTasks, plantInFiles, plantInWorkspaces, plantInEmployees, plantInAccounts, plantInProjects, plantInKnowledge, plantInWatchers, plantInStandingTasks,
 	plantInWorkItems,
 	plantInCalculators,

@@ -27,6 +27,7 @@ func (c *company) rows() []row {
 		c.evidenceRows(),
 		c.projectRows(),
 		c.knowledgeRows(),
+		c.memoRows(),
 		c.governanceRows(),
 	)
 }

@@ -58,6 +58,8 @@ export const groupName = words({
   data: ["Data analysis and deliverables", "Análise de dados e entregas"],
   calculators: ["Certified calculators", "Calculadoras certificadas"],
   knowledge: ["The knowledge base", "Base de conhecimento"],
+  proposals: ["Proposing changes to documents", "Propor alterações em documentos"],
+  memos: ["Decision memos", "Memorandos de decisão"],
   folders: ["Server folders", "Pastas do servidor"],
   http: ["Company systems", "Sistemas da empresa"],
 });
@@ -109,6 +111,8 @@ const builtInTool = words({
   query_data: ["Query", "Consulta"],
   analyze_data: ["Analysis", "Análise"],
   create_deliverable: ["Make a deliverable", "Criar uma entrega"],
+  propose_document_change: ["Propose changes to a document", "Propor alterações em um documento"],
+  submit_decision_memo: ["Submit a decision memo", "Entregar um memorando de decisão"],
   search_knowledge: ["Search the knowledge base", "Buscar na base de conhecimento"],
   ask_human: ["Ask a person", "Perguntar a uma pessoa"],
 });

@@ -28,6 +28,7 @@ const pages = Object.entries({
   calculators: lazy(() => import("../features/calculators/Calculators")),
   "calculators/:name": lazy(() => import("../features/calculators/Calculator")),
   "new-calculator": lazy(() => import("../features/calculators/NewCalculator")),
+  "memos/:id": lazy(() => import("../features/memos/Memo")),
   watchers: lazy(() => import("../features/watchers/Watchers")),
   "watchers/:id": lazy(() => import("../features/watchers/Watcher")),
   profile: lazy(() => import("../features/account/Profile")),

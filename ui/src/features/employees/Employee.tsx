@@ -10,6 +10,8 @@ import { levelName, toolName } from "../../words";
 import { Feed } from "../activity/Feed";
 import { NeedsInput, Watch } from "../activity/Watching";
 import { Chats } from "../chats/Chats";
+import { Critic } from "../memos/Critic";
+import { DecisionRecord } from "../memos/DecisionRecord";
 import { Runs } from "../standing/Runs";
 import { Triggers } from "../standing/Triggers";
 import { Board } from "../tasks/Board";
@@ -78,6 +80,7 @@ function Opened({ employee }: { employee: Schemas["Profile"] }) {
           chats: t("Chats", "Conversas"),
           standing: t("Standing tasks", "Tarefas permanentes"),
           runs: t("Runs", "Execuções"),
+          memos: t("Memos", "Memorandos"),
           activity: t("Activity", "Atividade"),
           files: employee.can_see && t("Files", "Arquivos"),
           authority: can_manage && t("Authority", "Alçada"),
@@ -98,6 +101,12 @@ function Opened({ employee }: { employee: Schemas["Profile"] }) {
         </Tabs.Panel>
         <Tabs.Panel value="runs">
           <Runs employee={slug} />
+        </Tabs.Panel>
+        <Tabs.Panel value="memos">
+          <Stack gap="xl">
+            <DecisionRecord slug={slug} />
+            {can_manage && <Critic slug={slug} />}
+          </Stack>
         </Tabs.Panel>
         <Tabs.Panel value="activity">
           <Feed employee={employee} />

@@ -7,6 +7,9 @@ import { t, words } from "../../i18n";
 import { actionName, toolName } from "../../words";
 import { CitedFrom } from "../knowledge/Cited";
 import { ErasureCard } from "../governance/Erasure";
+import { FollowUp } from "../memos/Decided";
+import { proposalIn } from "../proposals/proposal";
+import { ProposalReview } from "../proposals/Review";
 import { Choices } from "./Choices";
 import { Effect } from "./Effect";
 
@@ -42,6 +45,9 @@ const reasonText = words({
 
 export function headline({ kind, employee_name: who, tool }: Decision) {
   if (kind === "erasure") return t("Erase a person's data?", "Apagar os dados de uma pessoa?");
+  if (kind === "memo_outcome") return t("How did the decision go?", "Como foi a decisão?");
+  if (kind === "approval" && tool === "propose_document_change")
+    return t(`${who} proposes changes to a document`, `${who} propõe alterações em um documento`);
   if (kind === "question") return t(`${who} has a question`, `${who} tem uma pergunta`);
   if (kind === "review") return t(`${who} asks you to review the result`, `${who} pede que você revise o resultado`);
   if (kind === "sign_off") return t(`Approve ${who}'s result?`, `Aprovar o resultado de ${who}?`);
@@ -60,6 +66,8 @@ export function DecisionCard({ decision, linked, onEditing }: Props) {
     ({ code, detail }) => reasonText(code) + (code.startsWith("rule") && detail ? ` (${detail})` : ""),
   );
   const votes = decision.votes ?? [];
+  const proposal = decision.can_vote ? proposalIn(decision.effect) : undefined;
+  const isFollowUp = decision.kind === "memo_outcome";
   return (
     <Paper component="article" p="md">
       <Stack gap="sm">
@@ -67,7 +75,7 @@ export function DecisionCard({ decision, linked, onEditing }: Props) {
           <Box flex="1 1 240px" miw={0}>
             <Title order={2}>{headline(decision)}</Title>
             <Text c="dimmed" size="xs">
-              {linked && decision.kind !== "erasure" && (
+              {linked && !isFollowUp && decision.kind !== "erasure" && (
                 <>
                   <Anchor component={Link} to={`/tasks/${decision.task}`} size="xs" underline="always">
                     {decision.title}
@@ -90,7 +98,11 @@ export function DecisionCard({ decision, linked, onEditing }: Props) {
             {decision.text && ` (${decision.text})`}
           </Text>
         )}
-        {isCall ? (
+        {proposal ? (
+          <ProposalReview decision={decision} proposal={proposal} onEditing={onEditing} />
+        ) : isFollowUp ? (
+          <FollowUp decision={decision} />
+        ) : isCall ? (
           <Effect
             effect={decision.effect}
             content={edited ?? decision.arguments}
@@ -101,7 +113,7 @@ export function DecisionCard({ decision, linked, onEditing }: Props) {
         ) : (
           <CitedFrom task={decision.task}>{decision.text}</CitedFrom>
         )}
-        {reasons && (
+        {reasons && !proposal && (
           <Text c="dimmed">
             {t("Why you are asked:", "Por que perguntamos:")} {reasons.join(" ")}
           </Text>
@@ -118,7 +130,7 @@ export function DecisionCard({ decision, linked, onEditing }: Props) {
             {t("Waiting for", "Aguardando")} {decision.waiting_for.map((id) => name(id)).join(", ")}
           </Text>
         )}
-        {decision.can_decide && (
+        {decision.can_decide && !proposal && !isFollowUp && (
           <Choices
             decision={decision}
             edited={edited}

@@ -2,11 +2,15 @@ import { Box, Text } from "@mantine/core";
 import type { Schemas } from "../../api/client";
 import { Fields } from "../../components/Fields";
 import { t } from "../../i18n";
+import { Passages } from "../proposals/Passages";
+import { proposalIn } from "../proposals/proposal";
 
 type Props = { effect?: Schemas["TaskEffect"]; content?: unknown; onChange?: (content: unknown) => void };
 
 /** What a call sends, and where to. */
 export function Effect({ effect, content, onChange }: Props) {
+  const proposal = proposalIn(effect);
+  if (proposal && !onChange) return <Passages proposal={proposal} />;
   return (
     <Box className="quiet" p="sm" bdrs="md">
       <Fields value={(onChange ? content : (effect?.content ?? content)) ?? {}} onChange={onChange} />

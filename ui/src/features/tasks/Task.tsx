@@ -14,6 +14,7 @@ import { Files } from "../files/Files";
 import { Erased, LegalHold } from "../governance/Erasure";
 import { TaskLevel } from "../governance/Classification";
 import { DecisionCard } from "../inbox/DecisionCard";
+import { MemosOfTask } from "../memos/Memos";
 import { InProject } from "../projects/Marks";
 import { AboutRun } from "../standing/AboutRun";
 import { Workspace } from "../workspace/Workspace";
@@ -48,7 +49,8 @@ export default function Task() {
     queryFn: () => must(api.GET("/api/tasks/{id}", { params: { path: { id } } })),
   });
   // The site's own tasks only carry a decision, and a notice about one leads here.
-  if (task.data?.employee_id === "system") return <Navigate to="/admin/governance" replace />;
+  if (task.data?.employee_id === "system")
+    return <Navigate to={task.data.confidential ? "/inbox" : "/admin/governance"} replace />;
   return <Loaded query={task}>{(view) => <Opened key={id} task={view} />}</Loaded>;
 }
 
@@ -184,6 +186,7 @@ function Content({ task }: { task: View }) {
       <Tabs.Panel value="conversation" keepMounted>
         <Stack>
           <Loaded query={events}>{(entries) => <Conversation task={task} entries={entries} />}</Loaded>
+          {events.data?.some(({ tool }) => tool === "submit_decision_memo") && <MemosOfTask task={task.id} />}
           {task.status === "waiting_external" && (
             <Alert color="yellow" title={waitText(task.reason)}>
               {task.detail}

@@ -3,18 +3,28 @@ import { useSearchParams } from "react-router";
 import { Page, PageTabs } from "../../components/Page";
 import { t } from "../../i18n";
 import { statusName } from "../../words";
+import { Memos } from "../memos/Memos";
 import { Projects } from "../projects/Projects";
 import { TaskList } from "./TaskList";
 
 export default function Work() {
   return (
     <Page title={t("Work", "Trabalho")}>
-      <PageTabs tabs={{ tasks: t("Tasks", "Tarefas"), projects: t("Projects", "Projetos") }}>
+      <PageTabs
+        tabs={{
+          tasks: t("Tasks", "Tarefas"),
+          projects: t("Projects", "Projetos"),
+          memos: t("Decision memos", "Memorandos de decisão"),
+        }}
+      >
         <Tabs.Panel value="tasks">
           <Tasks />
         </Tabs.Panel>
         <Tabs.Panel value="projects">
           <Projects />
+        </Tabs.Panel>
+        <Tabs.Panel value="memos">
+          <Memos />
         </Tabs.Panel>
       </PageTabs>
     </Page>
