@@ -142,7 +142,7 @@ func TestAnErasedPersonIsInNoByteOfTheHome(t *testing.T) {
 func TestATableOrAFolderThatNobodyRegisteredIsNoticed(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
-	require.NoError(t, s.Inner.DB.Write(func(tx *store.Tx) error { return tx.Exec(`CREATE TABLE memos (text TEXT)`) }))
-	require.NoError(t, os.Mkdir(filepath.Join(string(s.Home), "pb_data", "memos"), 0o700))
-	assert.Equal(t, []string{"memos", "pb_data/memos"}, unregistered(s))
+	require.NoError(t, s.Inner.DB.Write(func(tx *store.Tx) error { return tx.Exec(`CREATE TABLE jottings (text TEXT)`) }))
+	require.NoError(t, os.Mkdir(filepath.Join(string(s.Home), "pb_data", "jottings"), 0o700))
+	assert.Equal(t, []string{"jottings", "pb_data/jottings"}, unregistered(s))
 }

@@ -89,7 +89,7 @@ var amendments = []redline.Change{
 	to("| Monthly fee | R$ 1.000,00 |", "| Yearly fee | R$ 11.500,00 |"),
 	to("half\n\nsecond", "half and second"),
 	to("Version one", "Version two"),
-	to("Before taxes", "After taxes"),
+	to("[^1]: Before taxes", "[^1]: After taxes"),
 }
 
 // revised already has somebody else's changes.

@@ -11,7 +11,7 @@ import (
 
 var (
 	linkMark  = regexp.MustCompile(`\[([^\[\]]*)\]\(([^()\s]*)\)| \(((?:https?|mailto):[^()\s]*)\)`)
-	noteMark  = regexp.MustCompile(`\[\^[ec]?\d+\]`)
+	noteMark  = regexp.MustCompile(`(?m)^\[\^e?\d+\]: |\[\^[ec]?\d+\]`)
 	styleMark = regexp.MustCompile(`~~|\*\*|\^([-−+]?\d)|\\([[:punct:]])`)
 	cellMark  = regexp.MustCompile(`\s*\|(?:\s*\|(?:-{3}\|)+)?(?:\s*\n\|)?\s*`)
 	labelMark = regexp.MustCompile(`(?m)^[ \t]*(?:#{1,6} +)?(?:(?:[-*•]|\d{1,2}(?:\.\d{1,2})+\.?|\(?(?:\d{1,3}|[a-zA-Z]|[ivxlIVXL]+)[.)])[ \t]+)?`)
