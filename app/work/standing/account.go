@@ -33,7 +33,7 @@ type AccountView struct {
 
 func (f *feature) registerAccounts() (err error) {
 	d := f.Access.Directory
-	f.accounts, err = loadShelf(f.Base, "service_accounts", config.Kind[Account]{
+	f.accounts, err = config.LoadTable(f.Base, "service_accounts", config.Kind[Account]{
 		Noun: "service_account", Defaults: f.tidyAccount, Audience: func(a *Account) []string { return f.audienceOf(a.ID) },
 		Summary: func(a *Account) string {
 			if f.isPrivate(a.ID) {
@@ -75,7 +75,7 @@ func (f *feature) registerAccounts() (err error) {
 				if present != nil && (!d.Covers(m, &present.Grant) || !d.Covers(m, usualGrant(e))) {
 					return errHoldsMore
 				}
-				return f.accounts.remove(tx, m.ID, e.ID)
+				return f.accounts.Remove(tx, m.ID, e.ID)
 			})
 			return nil, err
 		})
@@ -123,7 +123,7 @@ func (f *feature) changeAccount(m *people.Member, slug string, change func(*stor
 		return nil, fault.Forbidden("You can see this employee, but you cannot change its service account.")
 	}
 	return e, f.DB.Write(func(tx *store.Tx) error {
-		present, err := f.accounts.in(tx, e.ID)
+		present, err := f.accounts.In(tx, e.ID)
 		if err != nil {
 			return err
 		}
@@ -159,7 +159,7 @@ func (f *feature) saveAccount(tx *store.Tx, m *people.Member, e *employee.Employ
 		}
 		return nil
 	}
-	_, err := f.accounts.save(tx, present, edit)
+	_, err := f.accounts.Put(tx, present, edit)
 	return err
 }
 

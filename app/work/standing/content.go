@@ -65,7 +65,7 @@ func (f *feature) exportTask(_ context.Context, item content.Item, put content.P
 // redactTask also switches it off, since what is left may no longer mean what its owner did.
 func (f *feature) redactTask(_ context.Context, actor string, person *content.Person, id string) error {
 	return f.DB.Write(func(tx *store.Tx) error {
-		return cmp.Or(tx.Exec(`UPDATE standing_tasks SET salt = ? WHERE id = ?`, rand.Text(), id), f.standing.change(tx, actor, id, func(t *Task) {
+		return cmp.Or(tx.Exec(`UPDATE standing_tasks SET salt = ? WHERE id = ?`, rand.Text(), id), f.standing.Change(tx, actor, id, func(t *Task) {
 			for _, text := range t.texts() {
 				if person.InAny(*text) {
 					*text, t.Enabled = cmp.Or(person.Without(*text), "…"), false

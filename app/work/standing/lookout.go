@@ -68,7 +68,7 @@ func (f *feature) taskFeeds() (feeds []Feed) {
 			},
 			Take: func(mark, name string, data []byte, l label.Label) error {
 				return f.DB.Write(func(tx *store.Tx) error {
-					present, err := f.standing.in(tx, t.ID)
+					present, err := f.standing.In(tx, t.ID)
 					if present != nil {
 						_, _, err = f.enqueue(tx, t.ID, mark, &input{Cause: byFile, At: f.Now(), File: name, Label: l}, data)
 					}

@@ -58,7 +58,7 @@ func (f *feature) registerRoutes() {
 	api.Handle(f.API, api.Route{Pattern: "PATCH " + one, Summary: "Change a standing task, or switch it on or off"}, f.patch)
 	api.Handle(f.API, api.Route{Pattern: "DELETE " + one, Summary: "Delete a standing task. Its open run stops, and finished runs stay"},
 		func(_ context.Context, m *people.Member, in *ByID) (*api.None, error) {
-			return nil, f.withTask(m, in.ID, people.Delete, func(tx *store.Tx, t *Task) error { return f.standing.remove(tx, m.ID, t.ID) })
+			return nil, f.withTask(m, in.ID, people.Delete, func(tx *store.Tx, t *Task) error { return f.standing.Remove(tx, m.ID, t.ID) })
 		})
 	api.Handle(f.API, api.Route{Pattern: "POST " + one + "/run", Summary: "Run a standing task now"}, func(_ context.Context, m *people.Member, in *struct {
 		ByID
@@ -97,7 +97,7 @@ func (f *feature) knows(m *people.Member, t *Task) bool {
 // withTask runs a change for a member who has a right over the standing task. Without a right, the change must check its own.
 func (f *feature) withTask(m *people.Member, id string, right people.Right, change func(*store.Tx, *Task) error) error {
 	return f.DB.Write(func(tx *store.Tx) error {
-		switch t, err := f.standing.in(tx, id); {
+		switch t, err := f.standing.In(tx, id); {
 		case err != nil:
 			return err
 		case !f.knows(m, t):
@@ -191,7 +191,7 @@ func (f *feature) create(_ context.Context, m *people.Member, in *api.Body[api.P
 		return f.author(m, nil, t)
 	}}
 	return f.answer(m, edit.Key, f.DB.Write(func(tx *store.Tx) error {
-		_, err := f.standing.save(tx, nil, edit)
+		_, err := f.standing.Put(tx, nil, edit)
 		return err
 	}))
 }
@@ -202,7 +202,7 @@ func (f *feature) patch(_ context.Context, m *people.Member, in *struct {
 	api.Change[Task]
 }) (*api.Versioned[View], error) {
 	return f.answer(m, in.ID, f.withTask(m, in.ID, "", func(tx *store.Tx, present *Task) error {
-		_, err := f.standing.save(tx, present, config.Edit[Task]{Actor: m.ID, Key: in.ID, IfMatch: in.IfMatch, Apply: func(t *Task) error {
+		_, err := f.standing.Put(tx, present, config.Edit[Task]{Actor: m.ID, Key: in.ID, IfMatch: in.IfMatch, Apply: func(t *Task) error {
 			switch only := in.Body.Only("enabled"); {
 			case only && (f.may(m, people.Use, present) || f.may(m, people.Change, present)):
 				return in.Body.Apply(t)

@@ -38,8 +38,8 @@ type Services struct {
 
 type feature struct {
 	Services
-	standing *shelf[Task]
-	accounts *shelf[Account]
+	standing *config.Table[Task]
+	accounts *config.Table[Account]
 	folders  *config.Set[Folder]
 	purse    purse
 	lookout  lookout

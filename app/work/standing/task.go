@@ -44,7 +44,7 @@ type Approval struct {
 }
 
 func (f *feature) registerTasks() (err error) {
-	f.standing, err = loadShelf(f.Base, "standing_tasks", config.Kind[Task]{
+	f.standing, err = config.LoadTable(f.Base, "standing_tasks", config.Kind[Task]{
 		Noun: "standing_task", Defaults: f.tidy, Check: f.check,
 		Audience: func(t *Task) []string { return f.audienceOf(t.Employee) },
 		Summary: func(t *Task) string {
@@ -65,9 +65,9 @@ func (f *feature) registerTasks() (err error) {
 			return nil
 		}
 		for _, t := range f.standing.Where(func(t *Task) bool { return t.Employee == c.New.ID }) {
-			err = errors.Join(err, f.standing.remove(c.Tx, c.Actor, t.ID))
+			err = errors.Join(err, f.standing.Remove(c.Tx, c.Actor, t.ID))
 		}
-		return errors.Join(err, f.accounts.remove(c.Tx, c.Actor, c.New.ID))
+		return errors.Join(err, f.accounts.Remove(c.Tx, c.Actor, c.New.ID))
 	})
 	return err
 }
@@ -165,7 +165,7 @@ func (f *feature) handOver(tx *store.Tx, admin, from, to *people.Member) (moved 
 		if !f.may(to, people.Change, t) || !f.Access.Directory.Covers(to, f.grantOf(t.Employee)) {
 			continue
 		}
-		err := f.standing.change(tx, admin.ID, t.ID, func(t *Task) {
+		err := f.standing.Change(tx, admin.ID, t.ID, func(t *Task) {
 			t.Owner, moved = to.ID, true
 			for _, audience := range t.Notify.each() {
 				if i := slices.Index(audience.Members, from.ID); i >= 0 {

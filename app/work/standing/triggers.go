@@ -97,7 +97,7 @@ func (f *feature) disarm(tx *store.Tx, actor, id string) error {
 }
 
 func (f *feature) tick(tx *store.Tx, tick schedule.Tick) error {
-	t, err := f.standing.in(tx, tick.Key)
+	t, err := f.standing.In(tx, tick.Key)
 	if t == nil {
 		return err
 	}
@@ -117,7 +117,7 @@ func (f *feature) tick(tx *store.Tx, tick schedule.Tick) error {
 	if err != nil || !tick.Next.IsZero() || !t.isOnce() {
 		return err
 	}
-	return f.standing.change(tx, "", t.ID, func(t *Task) { t.Enabled = false })
+	return f.standing.Change(tx, "", t.ID, func(t *Task) { t.Enabled = false })
 }
 
 // isSpent reports whether a standing task's single moment has passed, at which it switched itself off.
@@ -204,7 +204,7 @@ func (f *feature) next(_ context.Context, id string) error {
 	}
 	defer first.staged.Close()
 	return f.DB.Write(func(tx *store.Tx) error {
-		t, err := f.standing.in(tx, id)
+		t, err := f.standing.In(tx, id)
 		if t == nil || !t.Enabled {
 			return err
 		}

@@ -60,7 +60,7 @@ func (f *feature) registerWebhooks() {
 }
 
 func (f *feature) authenticate(q store.Querier, d *delivery) (*Task, *webhook.Token, error) {
-	t, err := f.standing.in(q, d.ID)
+	t, err := f.standing.In(q, d.ID)
 	if err != nil {
 		return nil, nil, err
 	}
