@@ -23,6 +23,8 @@ import (
 	"deskhand/app/tools/studio"
 	"deskhand/app/tools/workspace"
 	"deskhand/app/work/activity"
+	"deskhand/app/work/handoffs"
+	"deskhand/app/work/maximizer"
 	"deskhand/app/work/mywork"
 	"deskhand/app/work/projects"
 	"deskhand/app/work/queues"
@@ -51,6 +53,12 @@ func (s *Site) wireFeatures(r *runtime, sandboxConfig container.Config) error {
 	sandbox := container.New(sandboxConfig)
 	texts := &files.Texts{Files: taskFiles, Reader: document.Reader{Programs: sandbox}}
 	if err := errors.Join(files.Register(tools, texts, s.API, taskRoutes), human.Register(tools)); err != nil {
+		return err
+	}
+	colleagues, err := handoffs.Register(handoffs.Services{Tasks: taskRoutes, DB: db, Models: c.models, Timers: s.Timers, Registry: tools, Content: &s.Content, API: s.API})
+	if err := errors.Join(err, maximizer.Register(maximizer.Services{
+		Base: base, Tasks: taskRoutes, Handoffs: colleagues, Site: c.settings, Timers: s.Timers, Content: &s.Content, API: s.API, Now: now,
+	})); err != nil {
 		return err
 	}
 	allowed := folder.Policy{Home: string(s.home), Only: filepath.SplitList(os.Getenv("DESKHAND_FOLDERS"))}

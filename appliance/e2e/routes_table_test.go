@@ -26,6 +26,7 @@ func (c *company) rows() []row {
 		c.syncRows(),
 		c.evidenceRows(),
 		c.projectRows(),
+		c.handoffRows(),
 		c.knowledgeRows(),
 		c.memoRows(),
 		c.governanceRows(),

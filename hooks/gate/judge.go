@@ -90,7 +90,7 @@ func (p *passage) judge(t *task.Task) (authority.Mode, ruling) {
 	card.Reasons = verdict.Reasons
 	card.Demand = decision.Demand{Needed: verdict.Needed(), Named: verdict.Approvers}
 	if verdict.Separation {
-		card.Barred = task.Instructors(p.journal.Entries[:p.step.Turn]) // whoever wrote later did not shape this call
+		card.Barred = task.Authors(p.journal.Entries[:p.step.Turn]) // whoever wrote later did not shape this call
 		if t.Run != nil && t.Run.Starter != "" {
 			card.Barred = append(card.Barred, t.Run.Starter)
 		}

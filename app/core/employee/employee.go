@@ -46,6 +46,7 @@ type Employee struct {
 	Starters     []string         `json:"starters" maxItems:"10" doc:"Requests that are suggested to whoever opens a chat"`
 	Sources      []string         `json:"sources" maxItems:"1000" doc:"Ids from /api/sources. Naming any turns selected_only on"`
 	SelectedOnly bool             `json:"selected_only" doc:"It uses only its sources. Otherwise it uses every one that is open to it, later ones too"`
+	Colleagues   []string         `json:"colleagues" maxItems:"20" doc:"The only employees that it can hand work to, by id; slugs are accepted too"`
 	Model        string           `json:"model" maxLength:"64" doc:"The model connection; empty means default. Only admins choose it"`
 	Shadow       bool             `json:"shadow" doc:"Changing calls are recorded and simulated, never run"`
 	Paused       bool             `json:"paused"`

@@ -36,9 +36,10 @@ const (
 	// OverBudget names the task for its requester, and the project for those who can raise the budget.
 	OverBudget Kind = "over_budget"
 	// These name a project.
-	Joined      Kind = "project_joined"
-	BreakGlass  Kind = "break_glass"
-	Unconfirmed Kind = "unconfirmed"
+	Joined        Kind = "project_joined"
+	BreakGlass    Kind = "break_glass"
+	Unconfirmed   Kind = "unconfirmed"
+	ProjectReport Kind = "project_report"
 	// These are about the member, and name no task.
 	HandedOver     Kind = "handed_over"
 	PasswordReset  Kind = "password_reset"
@@ -64,7 +65,7 @@ var Warnings = []Kind{PasswordReset, FactorCleared, AddressChanged, DeputyChange
 // Notice tells one member of something that happened in a task, or to their account.
 type Notice struct {
 	ID      store.ID  `json:"id"`
-	Kind    Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,started,done,failed,shared,needs_input,watcher_fired,work_assigned,work_review,work_late,work_ended,signed_off,declined,over_budget,project_joined,break_glass,unconfirmed,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left,policy_waits"`
+	Kind    Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,started,done,failed,shared,needs_input,watcher_fired,work_assigned,work_review,work_late,work_ended,signed_off,declined,over_budget,project_joined,project_report,break_glass,unconfirmed,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left,policy_waits"`
 	Task    store.ID  `json:"task,omitzero"`
 	Project string    `json:"project_id,omitempty"`
 	Page    string    `json:"page,omitempty" doc:"The path in the web UI of what it is about, if that is no task or project"`

@@ -29,7 +29,7 @@ type Delivery struct {
 type Preferences struct {
 	config.Meta
 	Decisions  Delivery `json:"decisions" doc:"asked, reminder, escalated, too_few_approvers, work_assigned and work_review"`
-	Watched    Delivery `json:"watched" doc:"needs_input and watcher_fired"`
+	Watched    Delivery `json:"watched" doc:"needs_input, watcher_fired and project_report"`
 	Problems   Delivery `json:"problems" doc:"failed, declined, expired, over_budget and work_late"`
 	Results    Delivery `json:"results" doc:"started, done, signed_off and work_ended"`
 	Actions    Delivery `json:"actions" doc:"acted"`
@@ -47,7 +47,7 @@ func usual() *Preferences {
 func (p *Preferences) ByKind() map[Kind]Delivery {
 	kinds := map[Kind]Delivery{
 		Asked: p.Decisions, Reminder: p.Decisions, Escalated: p.Decisions, TooFew: p.Decisions,
-		NeedsInput: p.Watched, WatcherFired: p.Watched,
+		NeedsInput: p.Watched, WatcherFired: p.Watched, ProjectReport: p.Watched,
 		Failed: p.Problems, Declined: p.Problems, Expired: p.Problems, OverBudget: p.Problems,
 		Started: p.Results, Done: p.Results, SignedOff: p.Results,
 		WorkAssigned: p.Decisions, WorkReview: p.Decisions, WorkLate: p.Problems, WorkEnded: p.Results,

@@ -115,7 +115,7 @@ type Entry struct {
 	Readers []string    `json:"readers,omitempty" doc:"Ids of the members who could read a chat once it was posted"`
 	Level   label.Level `json:"classification,omitempty" enum:"public,internal,confidential,restricted" doc:"The level that was set, or that the entry raised the task to"`
 
-	For  []string `json:"for,omitempty" doc:"On a service account's or an employee's message: ids of those whose words are in it"`
+	For  []string `json:"for,omitempty" doc:"On a service account's or an employee's message, or its news: ids of those whose words are in it"`
 	From store.ID `json:"from_task,omitzero" doc:"The task that a message or news came from. The actor is then its employee"`
 
 	Calls       []llm.Call `json:"calls,omitempty"`

@@ -144,6 +144,17 @@ func Instructors(entries []Entry) (members []string) {
 	return members
 }
 
+// Authors is Instructors, and whoever instructed another task whose result is among the entries.
+func Authors(entries []Entry) []string {
+	members := Instructors(entries)
+	for i := range entries {
+		if entries[i].Kind == Heard {
+			members = including(members, entries[i].For...)
+		}
+	}
+	return members
+}
+
 // Reach lists those whose common access the task works with. Under a service account that is also whoever edited a call,
 // who would otherwise act with the account's.
 func (j *Journal) Reach() []string {

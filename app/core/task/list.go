@@ -96,6 +96,11 @@ type Held struct{ Employee, Reason string }
 // holds are the reasons that end with a change of configuration, or with a model's return. Whoever gives another ends it too.
 var holds = []string{ModelDown, NoModel, Paused, StopAll, employee.WorkspaceOff, employee.TeamRevoked, employee.OwnerRevoked}
 
+// IsObstacle reports whether a task waits because something is down, switched off or used up.
+func IsObstacle(reason string) bool {
+	return reason == Unreachable || reason == OverBudget || slices.Contains(holds, reason)
+}
+
 // Holds lists the employees whose tasks wait for a model, a pause, a suspension or stop-all.
 func (s *Tasks) Holds() ([]Held, error) {
 	return store.All(s.db, func(h *Held) []any { return []any{&h.Employee, &h.Reason} },

@@ -48,6 +48,7 @@ var (
 		{notify.MemberLeft, phrase{"Someone has left, and their work needs handing over", "Alguém saiu, e o trabalho dessa pessoa precisa ser repassado"}},
 		{notify.PolicyWaits, phrase{"A policy from the hub needs an admin", "Uma política do hub precisa de um admin"}},
 		{notify.Shared, phrase{"A task was shared with you", "Uma tarefa foi compartilhada com você"}},
+		{notify.ProjectReport, phrase{"Your project has a new report", "Seu projeto tem um novo relatório"}},
 		{notify.Joined, phrase{"You were added to a project", "Você entrou em um projeto"}},
 		{notify.SignedOff, phrase{"A task was approved", "Uma tarefa foi aprovada"}},
 		{notify.Done, phrase{"A task is done", "Uma tarefa foi concluída"}},

@@ -144,13 +144,15 @@ const (
 // so only they may read it through a task, and only a task that all of them may read can write it.
 // A project can become confidential later, when nobody could tell what its tasks had left there.
 // What it holds is internal, so a public task does not see it and a higher one cannot write it.
+// Nor can work that was handed off, or one employee could leave orders for another that has more authority.
 func (d *Desks) accessOf(t *task.Task, instructors []string) homeAccess {
 	checker := d.Tasks.Access
 	e := checker.Employees.ByID(t.Employee)
 	switch {
-	case t.Level == label.Public, slices.ContainsFunc(instructors, func(id string) bool { return !checker.May(checker.Directory.Acting(id), people.See, e) }):
+	case t.Level == label.Public, t.Team != "" && t.Team != e.Team,
+		slices.ContainsFunc(instructors, func(id string) bool { return !checker.May(checker.Directory.Acting(id), people.See, e) }):
 		return homeAbsent
-	case t.Level.Above(label.Internal) || len(t.Sources) > 0 || t.Project != "" || t.Team != e.Team:
+	case t.Level.Above(label.Internal) || len(t.Sources) > 0 || t.Project != "" || t.Team != e.Team || t.From != nil:
 		return homeReadOnly
 	}
 	return homeWritable
