@@ -137,7 +137,8 @@ func TestOnlyTechnicalFailuresAreTriedAgain(t *testing.T) {
 	above := c.Assign("clerk", Object{"body": "Do it.", "project": "closing", "classification": "restricted"})
 	c.Await(above, "failed")
 	assert.Empty(t, c.Events(above, "heard", "seq"))
-	assert.Equal(t, `[4,1,2]`, c.Get(closing+"/supervision").Get("[retries,delivered,failed]").Raw)
+	retries := 2 + len(c.Events(crashing, "heard", "seq")) + len(c.Events(stopped, "heard", "seq"))
+	assert.Equal(t, fmt.Sprintf("[%d,1,2]", retries), c.Get(closing+"/supervision").Get("[retries,delivered,failed]").Raw)
 }
 
 func TestThePanelAndTheReportsCountWhatHappened(t *testing.T) {

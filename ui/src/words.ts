@@ -30,6 +30,7 @@ export const statusName = words({
   running: ["Working", "Trabalhando"],
   waiting_human: ["Needs a person", "Aguarda uma pessoa"],
   waiting_external: ["Waiting", "Em espera"],
+  waiting_task: ["Waits for other tasks", "Aguarda outras tarefas"],
   done: ["Done", "Concluída"],
   failed: ["Failed", "Falhou"],
   stopped: ["Stopped", "Parada"],
@@ -99,6 +100,7 @@ export function humanise(identifier = "") {
 }
 
 const builtInTool = words({
+  handoff_task: ["Hand off to a colleague", "Repassar a um colega"],
   list_files: ["List files", "Listar arquivos"],
   read_file: ["Read file", "Ler arquivo"],
   write_file: ["Write file", "Gravar arquivo"],

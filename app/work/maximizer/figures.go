@@ -61,6 +61,10 @@ const openTasks = ` FROM tasks t INDEXED BY tasks_project_status WHERE t.project
 // touched are the tasks that did anything since ?3: each has either ended since, or is open.
 const touched = ` FROM tasks t WHERE t.id IN (SELECT task FROM project_events WHERE project = ?1 AND at >= ?3 UNION SELECT t.id` + openTasks + `)`
 
+// lastStep is when a task last got anywhere. A reminder updates a waiting task, but adds nothing to its journal.
+const lastStep = `iif(status = 'waiting_human',
+	(SELECT CAST(unixepoch(entry ->> 'at', 'subsec') * 1000 AS INTEGER) FROM journal WHERE task = t.id AND seq = t.entries), updated)`
+
 func (f *feature) survey(project string, within []string, from time.Time) (*survey, error) {
 	s := &survey{db: f.DB, project: project, within: store.JSON{To: within}}
 	s.From, s.To = from.UTC().Truncate(time.Millisecond), f.Now().UTC().Truncate(time.Millisecond).Add(time.Millisecond)
@@ -127,7 +131,7 @@ func (t *standing) isStuck(now time.Time) bool {
 }
 
 func (s *survey) countTasks() error {
-	tasks, err := store.All(s.db, (*standing).fields, `SELECT id, status, reason, updated, ifnull(usage ->> 'cost', '0'),
+	tasks, err := store.All(s.db, (*standing).fields, `SELECT id, status, reason, `+lastStep+`, ifnull(usage ->> 'cost', '0'),
 		iif(usage ->> 'cost' IS NULL, '', state ->> 'created'), status IN ('failed', 'stopped') AND state ->> '$.from.awaited' IS NOT NULL`+touched+seen("t.id"),
 		s.project, s.within, s.From.UnixMilli())
 	slices.SortFunc(tasks, func(a, b standing) int { return a.updated.Compare(b.updated) })

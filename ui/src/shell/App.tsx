@@ -15,6 +15,7 @@ const SignIn = lazy(() => import("../features/account/SignIn"));
 const pages = Object.entries({
   inbox: lazy(() => import("../features/inbox/Inbox")),
   employees: lazy(() => import("../features/employees/Employees")),
+  "org-chart": lazy(() => import("../features/handoffs/OrgChart")),
   hire: lazy(() => import("../features/employees/Hire")),
   "employees/:slug": lazy(() => import("../features/employees/Employee")),
   tasks: lazy(() => import("../features/tasks/Tasks")),

@@ -39,6 +39,9 @@ export default function Employees() {
           onChange={(next) => choose(next ?? "")}
         />
       )}
+      <Button component={Link} to="/org-chart" size="xs" variant="default">
+        {t("Org chart", "Organograma")}
+      </Button>
       {mayHire && (
         <Button component={Link} to="/hire" size="xs">
           {t("Hire an employee", "Contratar um funcionário")}

@@ -9,13 +9,14 @@ import { Loaded } from "../../components/Loaded";
 import { Form } from "../../components/Page";
 import { t } from "../../i18n";
 import { groupName, startingRoleName, toolName } from "../../words";
+import { ColleaguePicker } from "../handoffs/ColleaguePicker";
 import { Dismissal } from "./Dismissal";
 import { Persona } from "./Persona";
 import { Sources } from "./Sources";
 
 export function Settings({ employee }: { employee: Schemas["Profile"] }) {
   const { slug, version, name, description, instructions, level, manager, model, shadow, disabled_groups } = employee;
-  const { starters, sources, selected_only } = employee;
+  const { starters, sources, selected_only, colleagues } = employee;
   const { can } = useSession();
   const members = choices(useMembers().data);
   const groups = useQuery({
@@ -34,6 +35,7 @@ export function Settings({ employee }: { employee: Schemas["Profile"] }) {
     starters,
     sources,
     selected_only,
+    colleagues,
   };
   const form = useForm({ initialValues: saved });
   // Someone else's change shows at once, except in a field that is being changed here.
@@ -87,6 +89,7 @@ export function Settings({ employee }: { employee: Schemas["Profile"] }) {
             {...form.getInputProps("manager")}
           />
         )}
+        <ColleaguePicker employee={employee} {...form.getInputProps("colleagues")} />
         {can("configure") && (
           <ModelPicker value={form.values.model} onChange={(next) => form.setFieldValue("model", next)} />
         )}

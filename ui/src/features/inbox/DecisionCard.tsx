@@ -28,6 +28,18 @@ const reasonText = words({
   employee: ["The employee wants it checked.", "O funcionário quer uma conferência."],
   standing: ["The standing task asks for human approval.", "A tarefa permanente pede aprovação humana."],
   repeat: ["Careful: this task has sent exactly this before.", "Atenção: esta tarefa já enviou exatamente isto."],
+  handed_off: [
+    "The employee that handed this work off would have to ask.",
+    "O funcionário que repassou este trabalho teria de perguntar.",
+  ],
+  borrowed_tool: [
+    "The employee that handed this work off does not have this tool.",
+    "O funcionário que repassou este trabalho não tem esta ferramenta.",
+  ],
+  repeat_in_chain: [
+    "Careful: another task of the same work has sent exactly this, or has asked about it.",
+    "Atenção: outra tarefa do mesmo trabalho já enviou exatamente isto, ou já perguntou a respeito.",
+  ],
   restricted: [
     "The task holds restricted content, and this host is not marked as the company's own.",
     "A tarefa tem conteúdo restrito, e este endereço não está marcado como da empresa.",

@@ -29,6 +29,7 @@ const noticeText = words<Notice["kind"]>({
   declined: ["Not approved", "Não aprovada"],
   over_budget: ["The project's budget is used up", "O orçamento do projeto acabou"],
   project_joined: ["You were added to a project", "Você entrou em um projeto"],
+  project_report: ["Your project has a new report", "Seu projeto tem um novo relatório"],
   break_glass: ["Someone opened emergency access", "Alguém abriu um acesso de emergência"],
   unconfirmed: ["Someone needs confirming to get back in", "Alguém precisa de confirmação para voltar"],
   handed_over: ["A colleague's work was handed over to you", "O trabalho de um colega foi transferido para você"],

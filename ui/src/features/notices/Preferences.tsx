@@ -13,8 +13,8 @@ type Saved = Schemas["NotifyPreferences"];
 const groupName = words<Exclude<keyof Saved, "id" | "version" | "digest_hour">>({
   decisions: ["Decisions that wait for you", "Decisões que esperam por você"],
   watched: [
-    "An employee that you watch needs a person, or a watcher fires",
-    "Um funcionário que você acompanha precisa de alguém, ou um vigia dispara",
+    "An employee that you watch needs a person, a watcher fires, or a project reports",
+    "Um funcionário que você acompanha precisa de alguém, um vigia dispara ou um projeto envia um relatório",
   ],
   problems: ["Tasks that fail, expire or are not approved", "Tarefas que falham, expiram ou não são aprovadas"],
   results: ["Tasks that are done or approved", "Tarefas concluídas ou aprovadas"],

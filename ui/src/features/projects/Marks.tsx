@@ -40,7 +40,7 @@ export const InProject = ({ task }: { task: Schemas["TaskView"] }) => (
 );
 
 /** Writes an exact amount with at least its cents. */
-const withCents = (exact: string) =>
+export const withCents = (exact: string) =>
   (exact.includes(".") ? exact : `${exact}.`).replace(/\.\d?$/, (end) => end.padEnd(3, "0"));
 
 export function Spending({ project }: { project: Project }) {

@@ -1,17 +1,21 @@
-import { Alert, Button, Group, Paper, SimpleGrid, Text } from "@mantine/core";
+import { Alert, Badge, Button, Group, Paper, SimpleGrid, Tabs, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
+import { lazy, Suspense } from "react";
 import { useParams } from "react-router";
 import { api, ifMatch, must, useChange } from "../../api/client";
 import { useNames, useSession } from "../../api/session";
 import { Loaded } from "../../components/Loaded";
-import { Page, Section } from "../../components/Page";
+import { Page, PageTabs } from "../../components/Page";
 import { t } from "../../i18n";
+import { useAutonomy } from "../maximizer/queries";
 import { TaskList } from "../tasks/TaskList";
 import { BreakGlass, EmergencyAccesses, OpenEmergency } from "./Emergency";
 import { Marks, Spending } from "./Marks";
 import { ProjectForm } from "./ProjectForm";
 import { at, nameOf, type Project as View } from "./queries";
+
+const Supervision = lazy(() => import("../maximizer/Supervision"));
 
 export default function Project() {
   const slug = useParams().id ?? "";
@@ -31,9 +35,12 @@ function Opened({ project }: { project: View }) {
       api.PUT("/api/projects/{slug}/governance", { params: at(project), body: { legal_hold: !project.legal_hold } }),
     ),
   );
+  const maximizing = useAutonomy(project).data?.mode === "maximizer";
+  const [tasks, supervision] = [t("Tasks", "Tarefas"), t("Supervision", "Supervisão")];
   const about = (
     <Group gap={8} mt={4}>
       <Marks project={project} />
+      {maximizing && <Badge>{t("Maximizer mode", "Modo maximizador")}</Badge>}
       <span>
         {project.team && `${name(project.team)} · `}
         {t("Owner:", "Responsável:")} {name(project.owner)}
@@ -96,15 +103,22 @@ function Opened({ project }: { project: View }) {
         </Paper>
       </SimpleGrid>
       {project.readable && (
-        <Section title={t("Tasks", "Tarefas")}>
-          <TaskList
-            project={project.id}
-            empty={t(
-              "No tasks yet. Open an employee, and choose this project for a new task.",
-              "Ainda não há tarefas. Abra um funcionário e escolha este projeto em uma nova tarefa.",
-            )}
-          />
-        </Section>
+        <PageTabs tabs={maximizing ? { supervision, tasks } : { tasks, supervision }}>
+          <Tabs.Panel value="supervision">
+            <Suspense>
+              <Supervision project={project} />
+            </Suspense>
+          </Tabs.Panel>
+          <Tabs.Panel value="tasks">
+            <TaskList
+              project={project.id}
+              empty={t(
+                "No tasks yet. Open an employee, and choose this project for a new task.",
+                "Ainda não há tarefas. Abra um funcionário e escolha este projeto em uma nova tarefa.",
+              )}
+            />
+          </Tabs.Panel>
+        </PageTabs>
       )}
       {project.confidential && inside && <EmergencyAccesses project={project.id} />}
       {editing && <ProjectForm project={project} onClose={form.close} />}

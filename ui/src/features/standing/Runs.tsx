@@ -12,7 +12,15 @@ import { Figures } from "./Figures";
 import { triggerName } from "./words";
 
 const day = 86_400_000;
-const statuses: Status[] = ["running", "waiting_human", "waiting_external", "done", "failed", "stopped"];
+const statuses: Status[] = [
+  "running",
+  "waiting_human",
+  "waiting_external",
+  "waiting_task",
+  "done",
+  "failed",
+  "stopped",
+];
 
 export function RunRow({ run }: { run: Schemas["StandingRun"] }) {
   const { time, money } = useFormats();

@@ -87,6 +87,17 @@ export function Conversation({ task, entries }: Journal) {
             </Stack>
           )
         );
+      case "heard":
+        if (entry.choice === "retry")
+          return <Aside>{t("Tried again after a technical failure", "Nova tentativa após uma falha técnica")}</Aside>;
+        return (
+          <Paper p="sm">
+            <Said who={entry.actor ? name(entry.actor) : t("News", "Novidade")} when={time(entry.at)}>
+              <Text className="verbatim">{entry.text}</Text>
+              <FileLinks task={task.id} names={entry.files} />
+            </Said>
+          </Paper>
+        );
       case "decided":
         return (
           entry.choice === "superseded" || !entry.votes ? [{ member: entry.actor, note: entry.text }] : entry.votes

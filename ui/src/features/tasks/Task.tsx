@@ -6,13 +6,13 @@ import { api, everything, must, queries, useChange, type Schemas } from "../../a
 import { choices, useEmployees, useFormats, useMembers, useNames, useSession } from "../../api/session";
 import { Loaded } from "../../components/Loaded";
 import { Page } from "../../components/Page";
-import { t, words } from "../../i18n";
+import { t } from "../../i18n";
 import { AddToTasks } from "../chats/Posting";
-import { reasonText } from "../employees/Status";
 import { ExportEvidence } from "../evidence/ExportEvidence";
 import { Files } from "../files/Files";
 import { Erased, LegalHold } from "../governance/Erasure";
 import { TaskLevel } from "../governance/Classification";
+import { HandedOff, Handoffs } from "../handoffs/Handoffs";
 import { DecisionCard } from "../inbox/DecisionCard";
 import { MemosOfTask } from "../memos/Memos";
 import { InProject } from "../projects/Marks";
@@ -23,24 +23,9 @@ import { Conversation } from "./Conversation";
 import { RequestApproval } from "./RequestApproval";
 import { StatusBadge, titleOf } from "./TaskList";
 import { Timeline } from "./Timeline";
+import { waitText } from "./waits";
 
 type View = Schemas["TaskView"];
-
-const ownWait = words({
-  unreachable: [
-    "The other system cannot be reached. Nothing was sent, and the task keeps trying.",
-    "O outro sistema está fora do ar. Nada foi enviado, e a tarefa continua tentando.",
-  ],
-  budget: [
-    "The project's budget is used up. The task goes on by itself once that is raised.",
-    "O orçamento do projeto acabou. A tarefa continua sozinha quando ele for aumentado.",
-  ],
-});
-
-const waitText = (reason?: string) =>
-  ownWait.codes.some((code) => code === reason)
-    ? ownWait(reason)
-    : `${t("The employee cannot work just now.", "O funcionário não pode trabalhar agora.")} ${reasonText(reason)}`;
 
 export default function Task() {
   const id = useParams().id ?? "";
@@ -72,6 +57,7 @@ function Opened({ task }: { task: View }) {
       {task.mode === "copilot" && <Badge color="gray">{t("Pair mode", "Modo par")}</Badge>}
       {task.mode === "shadow" && <Badge color="gray">{t("Shadow mode", "Modo sombra")}</Badge>}
       <InProject task={task} />
+      <HandedOff task={task} />
       <span>
         {reachable ? (
           <Anchor component={Link} to={`/employees/${task.employee}`} underline="always">
@@ -131,7 +117,7 @@ function Opened({ task }: { task: View }) {
   );
   return (
     <Page title={titleOf(task)} about={about} actions={actions}>
-      {task.requester.startsWith("account:") && <AboutRun task={task} />}
+      {task.requester.startsWith("account:") && !task.from && <AboutRun task={task} />}
       {task.erased ? (
         <Erased erased={task.erased} />
       ) : task.readable ? (
@@ -187,6 +173,7 @@ function Content({ task }: { task: View }) {
         <Stack>
           <Loaded query={events}>{(entries) => <Conversation task={task} entries={entries} />}</Loaded>
           {events.data?.some(({ tool }) => tool === "submit_decision_memo") && <MemosOfTask task={task.id} />}
+          <Handoffs task={task} entries={events.data ?? []} />
           {task.status === "waiting_external" && (
             <Alert color="yellow" title={waitText(task.reason)}>
               {task.detail}

@@ -12,6 +12,7 @@ const colours: Partial<Record<Status, string>> = {
   running: "indigo",
   waiting_human: "yellow",
   waiting_external: "yellow",
+  waiting_task: "indigo",
   done: "green",
   failed: "red",
 };
@@ -28,7 +29,6 @@ export const useTasks = (query: { employee?: string; project?: string; status?: 
 
 export function TaskList({ status, project, empty }: { status?: Status; project?: string; empty: string }) {
   const tasks = useTasks({ status: status && [status], project });
-  const { time } = useFormats();
   return (
     <Stack gap="xs">
       <Loaded query={tasks}>
@@ -37,26 +37,37 @@ export function TaskList({ status, project, empty }: { status?: Status; project?
             {pages
               .flatMap((page) => page.items)
               .map((task) => (
-                <Link key={task.id} to={`/tasks/${task.id}`} className="row">
-                  <Group wrap="nowrap" gap="sm">
-                    <Text truncate flex={1} fw={500}>
-                      {titleOf(task)}
-                    </Text>
-                    <StatusBadge status={task.status} />
-
-                    <Text c="dimmed" truncate w={110} visibleFrom="sm">
-                      {task.employee_name}
-                    </Text>
-                    <Text c="dimmed" size="xs" visibleFrom="xs">
-                      {time(task.updated)}
-                    </Text>
-                  </Group>
-                </Link>
+                <TaskRow key={task.id} task={task} />
               ))}
           </Rows>
         )}
       </Loaded>
       <More query={tasks} />
     </Stack>
+  );
+}
+
+export function TaskRow({ task, note }: { task: Schemas["TaskView"]; note?: string }) {
+  const { time } = useFormats();
+  return (
+    <Link to={`/tasks/${task.id}`} className="row">
+      <Group wrap="nowrap" gap="sm">
+        <Text truncate flex={1} fw={500}>
+          {titleOf(task)}
+        </Text>
+        <StatusBadge status={task.status} />
+        <Text c="dimmed" truncate w={110} visibleFrom="sm">
+          {task.employee_name}
+        </Text>
+        <Text c="dimmed" size="xs" visibleFrom="xs">
+          {time(task.updated)}
+        </Text>
+      </Group>
+      {note && (
+        <Text c="dimmed" size="xs" lineClamp={2} className="verbatim">
+          {note}
+        </Text>
+      )}
+    </Link>
   );
 }
