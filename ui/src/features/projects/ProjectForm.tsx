@@ -47,7 +47,7 @@ export function ProjectForm({ project, onClose }: { project?: Project; onClose: 
     },
     validate: {
       budget: (typed) =>
-        typed.trim() &&
+        !!typed.trim() &&
         !((readNumber(typed) ?? -1) >= 0) &&
         `${t("Write it like", "Escreva como")} ${number("1234.56")}`,
     },
