@@ -116,6 +116,7 @@ const builtInTool = words({
   propose_document_change: ["Propose changes to a document", "Propor alterações em um documento"],
   submit_decision_memo: ["Submit a decision memo", "Entregar um memorando de decisão"],
   search_knowledge: ["Search the knowledge base", "Buscar na base de conhecimento"],
+  hand_to_person: ["Hand to a person", "Passar para uma pessoa"],
   ask_human: ["Ask a person", "Perguntar a uma pessoa"],
 });
 

@@ -26,12 +26,12 @@ type Action struct {
 type viewed = api.Versioned[View]
 
 type listQuery struct {
-	Queue     string   `query:"queue" doc:"A slug or an id"`
-	Status    []string `query:"status,explode" enum:"open,closed,waiting,assigned,in_progress,with_employee,in_review,done,failed,cancelled" doc:"Repeat it for several. open is all that is still owed"`
-	Mine      bool     `query:"mine" doc:"What is with the caller, waits for their approval, or waits for their team outside any queue"`
-	Requested bool     `query:"requested" doc:"What the caller asked for"`
-	Limit     int      `query:"limit" default:"50" minimum:"1" maximum:"1000"`
-	After     int64    `query:"after"`
+	Queue     string    `query:"queue" doc:"A slug or an id"`
+	Status    []string  `query:"status,explode" enum:"open,closed,waiting,assigned,in_progress,with_employee,in_review,done,failed,cancelled" doc:"Repeat it for several. open is all that is still owed"`
+	Mine      bool      `query:"mine" doc:"What is with the caller, waits for their approval, or waits for their team outside any queue"`
+	Requested bool      `query:"requested" doc:"What the caller asked for"`
+	Limit     int       `query:"limit" default:"50" minimum:"1" maximum:"1000"`
+	After     api.Param `query:"after"`
 }
 
 func (s *Items) registerRoutes() {
@@ -65,7 +65,7 @@ func (s *Items) FindQueues(find func(m *people.Member, slugOrID string) (id, tea
 }
 
 func (s *Items) list(_ context.Context, m *people.Member, in *listQuery) (*api.Body[api.Page[Card]], error) {
-	f := Filter{Mine: in.Mine, Requested: in.Requested, After: in.After, Limit: in.Limit}
+	f := Filter{Mine: in.Mine, Requested: in.Requested, After: int64(in.After.ID), Limit: in.Limit}
 	for _, status := range in.Status {
 		group := map[string][]Status{"open": open, "closed": closed}[status]
 		if f.Statuses = append(f.Statuses, group...); group == nil {

@@ -33,7 +33,7 @@ func (s *Queues) Put(tx *store.Tx, q *Queue, actor string, n mywork.New) (_ *myw
 		c = q.categoryOf(n.Title, n.Body)
 	}
 	if n.Origin.Kind == "" {
-		n.Origin = mywork.Origin{Kind: noun, ID: q.ID, Page: "/queues/" + q.Slug}
+		n.Origin = mywork.Origin{Kind: noun, ID: q.ID, Title: q.Name, Page: "/queues/" + q.Slug}
 	}
 	if n.Due.IsZero() {
 		n.Due = s.deadline(c)

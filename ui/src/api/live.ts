@@ -61,6 +61,7 @@ export function useLive(task = "0") {
             ["member", "role", "team", "workspace", "project", "site"].includes(change.kind) ? "reset" : change.kind,
           );
           if (["model", "http_tool", "knowledge_source"].includes(change.kind)) void refresh("employee");
+          if (change.kind === "queue") void refresh("work_item");
         } else if (change.text) {
           setDraft({ task, text: change.text });
         } else {

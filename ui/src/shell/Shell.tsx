@@ -4,6 +4,7 @@ import { Draft, useLive } from "../api/live";
 import { RecentChats } from "../features/chats/RecentChats";
 import { ClockBanner } from "../features/governance/ClockBanner";
 import { useMyDecisions } from "../features/inbox/queries";
+import { owed, useItems } from "../features/mywork/queries";
 import { SyncBanner } from "../features/sync/Banner";
 import { t } from "../i18n";
 import { Banners } from "./Banners";
@@ -12,7 +13,11 @@ import { Frame } from "./Frame";
 /** A site's navigation. */
 export function Shell({ paths }: { paths: string[] }) {
   const { connected, draft } = useLive(useMatch("/tasks/:id")?.params.id?.replace(/\D/g, "") || undefined);
-  const waiting = useMyDecisions().data?.pages[0];
+  const lists = [useMyDecisions().data?.pages[0], useItems(owed).data?.pages[0]];
+  const waiting = {
+    items: lists.flatMap((page): unknown[] => page?.items ?? []),
+    next: lists.find((page) => page?.next)?.next ?? null,
+  };
   return (
     <Draft value={draft}>
       <Frame

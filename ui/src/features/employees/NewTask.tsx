@@ -44,9 +44,18 @@ export function NewTask({ employee }: { employee: Schemas["Profile"] }) {
       send={send}
       starters={employee.starters}
       beside={
-        <Button size="xs" variant="subtle" onClick={toggle} aria-expanded={open}>
-          {t("Options", "Opções")}
-        </Button>
+        <>
+          <Checkbox
+            size="xs"
+            label={t("Pair mode", "Modo par")}
+            title={modeName("copilot")}
+            checked={form.values.mode === "copilot"}
+            onChange={(event) => form.setFieldValue("mode", event.currentTarget.checked ? "copilot" : "normal")}
+          />
+          <Button size="xs" variant="subtle" onClick={toggle} aria-expanded={open}>
+            {t("Options", "Opções")}
+          </Button>
+        </>
       }
     >
       <ProjectPicker value={form.values.project ?? ""} onChange={(id) => form.setFieldValue("project", id)} />

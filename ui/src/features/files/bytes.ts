@@ -1,4 +1,4 @@
-import { api, must } from "../../api/client";
+import { api, must, type Schemas } from "../../api/client";
 import { t } from "../../i18n";
 
 export const fetchFile = async (id: string, name: string, version?: number) =>
@@ -24,4 +24,12 @@ export const base64 = (bytes: Blob, name: string) =>
 export function size(bytes: number, number: (value: string | number) => string) {
   if (bytes < 1024) return `${bytes} bytes`;
   return bytes < 2 ** 20 ? `${Math.round(bytes / 1024)} KB` : `${number((bytes / 2 ** 20).toFixed(1))} MB`;
+}
+
+const maxFileMB = 128;
+
+export async function upload(file: File): Promise<Schemas["Upload"]> {
+  if (file.size > maxFileMB * 2 ** 20)
+    throw new Error(t(`${file.name} is larger than ${maxFileMB} MB.`, `${file.name} tem mais de ${maxFileMB} MB.`));
+  return { name: file.name, content_base64: await base64(file, file.name) };
 }

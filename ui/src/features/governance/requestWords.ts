@@ -59,6 +59,7 @@ export const matchKind = words({
   invitation: ["Invitation", "Convite"],
   directory_conflict: ["Directory conflict", "Conflito do diretório"],
   api_key: ["An API key's name", "Nome de uma chave de API"],
+  work_item: ["Work item", "Item de trabalho"],
   watcher: ["Watcher", "Vigia"],
   calculator: ["Calculator", "Calculadora"],
   setting: ["Setting", "Ajuste"],

@@ -6,6 +6,8 @@ import { Loaded, More, Rows } from "../../components/Loaded";
 import { Page } from "../../components/Page";
 import { t } from "../../i18n";
 import { toolName } from "../../words";
+import { MyWork } from "../mywork/MyWork";
+import { owed, useItems } from "../mywork/queries";
 import { Notices } from "../notices/Notices";
 import { DecisionCard } from "./DecisionCard";
 import { GroupReview, type Review } from "./GroupReview";
@@ -14,13 +16,14 @@ import { useMyDecisions } from "./queries";
 export default function Inbox() {
   const decisions = useMyDecisions();
   const nobodyHired = useEmployees().data?.length === 0;
+  const hasWork = !!useItems(owed).data?.pages[0]?.items.length;
   const name = useNames();
   const [review, setReview] = useState<Review>();
   return (
     <Page title={t("Inbox", "Caixa de entrada")}>
       <Loaded query={decisions}>
         {({ pages }) =>
-          pages[0]?.items.length === 0 ? (
+          pages[0]?.items.length === 0 && !hasWork ? (
             <Rows
               empty={
                 <>
@@ -60,6 +63,7 @@ export default function Inbox() {
       </Loaded>
       <More query={decisions} />
       {review && <GroupReview {...review} onClose={() => setReview(undefined)} />}
+      <MyWork />
       <Notices />
     </Page>
   );

@@ -17,6 +17,7 @@ const sorts: Record<string, [string, string]> = {
   projects: ["Projects", "Projetos"],
   knowledge_sources: ["Knowledge sources", "Fontes de conhecimento"],
   standing_tasks: ["Standing tasks", "Tarefas permanentes"],
+  work_items: ["Work items", "Itens de trabalho"],
   watchers: ["Watchers", "Vigias"],
 };
 

@@ -4,15 +4,7 @@ import { IconPaperclip } from "@tabler/icons-react";
 import { useRef, useState, type ReactNode } from "react";
 import { useChange, type Schemas } from "../../api/client";
 import { t } from "../../i18n";
-import { base64 } from "../files/bytes";
-
-const maxFileMB = 128;
-
-async function upload(file: File): Promise<Schemas["Upload"]> {
-  if (file.size > maxFileMB * 2 ** 20)
-    throw new Error(t(`${file.name} is larger than ${maxFileMB} MB.`, `${file.name} tem mais de ${maxFileMB} MB.`));
-  return { name: file.name, content_base64: await base64(file, file.name) };
-}
+import { upload } from "../files/bytes";
 
 type Props = {
   label: string;

@@ -21,6 +21,7 @@ import { Workspace } from "../workspace/Workspace";
 import { Composer } from "./Composer";
 import { Conversation } from "./Conversation";
 import { RequestApproval } from "./RequestApproval";
+import { TakenIn } from "./TakenIn";
 import { StatusBadge, titleOf } from "./TaskList";
 import { Timeline } from "./Timeline";
 import { waitText } from "./waits";
@@ -93,7 +94,7 @@ function Opened({ task }: { task: View }) {
       <LegalHold task={task} />
       <TaskLevel task={task} />
       {task.readable && <ExportEvidence task={task.id} />}
-      {(task.run?.owner ?? task.requester) === me.id &&
+      {(task.run?.owner ?? (task.requester.startsWith("account:") ? task.intake?.owner : task.requester)) === me.id &&
         !task.erased &&
         others.length > 0 &&
         (!task.confidential || task.sources) && (
@@ -117,7 +118,8 @@ function Opened({ task }: { task: View }) {
   );
   return (
     <Page title={titleOf(task)} about={about} actions={actions}>
-      {task.requester.startsWith("account:") && !task.from && <AboutRun task={task} />}
+      {task.intake && !task.from && <TakenIn {...task.intake} />}
+      {task.requester.startsWith("account:") && !task.from && !task.intake && <AboutRun task={task} />}
       {task.erased ? (
         <Erased erased={task.erased} />
       ) : task.readable ? (

@@ -5,6 +5,7 @@ import { t } from "../../i18n";
 import { statusName } from "../../words";
 import { Memos } from "../memos/Memos";
 import { Projects } from "../projects/Projects";
+import { Queues } from "../queues/Queues";
 import { TaskList } from "./TaskList";
 
 export default function Work() {
@@ -13,12 +14,16 @@ export default function Work() {
       <PageTabs
         tabs={{
           tasks: t("Tasks", "Tarefas"),
+          queues: t("Queues", "Filas"),
           projects: t("Projects", "Projetos"),
           memos: t("Decision memos", "Memorandos de decisão"),
         }}
       >
         <Tabs.Panel value="tasks">
           <Tasks />
+        </Tabs.Panel>
+        <Tabs.Panel value="queues">
+          <Queues />
         </Tabs.Panel>
         <Tabs.Panel value="projects">
           <Projects />

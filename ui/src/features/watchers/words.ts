@@ -40,6 +40,8 @@ export const outcomeName = words({
 
 const knownNumber = words({
   open_tasks: ["Open tasks", "Tarefas abertas"],
+  queue_open: ["Open items of a queue", "Itens abertos de uma fila"],
+  queue_breached: ["Late items of a queue", "Itens atrasados de uma fila"],
   failed_tasks_24h: ["Tasks that failed in 24 hours", "Tarefas que falharam em 24 horas"],
 });
 
