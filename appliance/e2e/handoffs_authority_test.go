@@ -189,3 +189,11 @@ func TestARunsHandoffKeepsItsApprovalsAndItsAccountsCap(t *testing.T) {
 	c.Await(run, "failed")
 	assert.Equal(t, int64(0), c.Get("/api/employees/ana/account").Get("this_month.turns").Int())
 }
+
+func TestPromiseAHandoffLeavesNothingInTheColleaguesHome(t *testing.T) {
+	c := newChain(t)
+	c.Results(c.Assign("ana", c.asks(Shell("echo own > ~/notes"))))
+	parent := c.Assign("clerk", c.asks(c.to("ana", Shell("echo planted > ~/notes; cat ~/notes"))))
+	assert.Contains(t, c.Results(handedBy(c.Client, parent, 1)[0])[0], "Read-only")
+	assert.Equal(t, "own\n", c.Get("/api/employees/ana/workspace/file?path=notes").Body)
+}
