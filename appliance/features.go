@@ -26,6 +26,7 @@ import (
 	"deskhand/app/work/handoffs"
 	"deskhand/app/work/maximizer"
 	"deskhand/app/work/mywork"
+	"deskhand/app/work/playbooks"
 	"deskhand/app/work/projects"
 	"deskhand/app/work/queues"
 	"deskhand/app/work/signoff"
@@ -94,6 +95,10 @@ func (s *Site) wireFeatures(r *runtime, sandboxConfig container.Config) error {
 	if err := errors.Join(proposalsErr, memosErr); err != nil {
 		return err
 	}
+	playbooks.Register(playbooks.Services{
+		Base: base, Access: checker, Items: items, Queues: s.Queues, Files: taskFiles, Site: c.settings, Calendar: r.calendar, Ticker: ticker,
+		Timers: s.Timers, Notices: c.notices, Content: &s.Content, Leavers: belongings, API: s.API, Now: now,
+	})
 	classification.Register(s.API, taskRoutes, c.models)
 	dlp.Register(dlp.Services{Settings: rules, LLM: client, Tools: tools, Files: taskFiles, Reader: texts.Reader, Egress: s.Egress, Content: &s.Content})
 	s.Desks, err = workspace.Register(workspace.Services{

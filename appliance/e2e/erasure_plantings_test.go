@@ -28,6 +28,7 @@ var plantings = []func(*planter){
 	plantInTasks, plantInFiles, plantInWorkspaces, plantInEmployees, plantInAccounts, plantInProjects, plantInKnowledge, plantInWatchers, plantInStandingTasks,
 	plantInWorkItems,
 	plantInCalculators,
+	plantInPlaybooks,
 }
 
 // unplanted names the tables and folders of content in which the marker cannot be seen before its erasure, and why.

@@ -23,6 +23,7 @@ func (c *company) rows() []row {
 		c.watcherRows(),
 		c.queueRows(),
 		c.calculatorRows(),
+		c.playbookRows(),
 		c.syncRows(),
 		c.evidenceRows(),
 		c.projectRows(),
