@@ -13,7 +13,7 @@ import (
 	. "deskhand/appliance/harness"
 )
 
-const closing = "/api/playbooks/close"
+const closeBook = "/api/playbooks/close"
 
 // playStep is a step whose key is its title. more overrides its fields.
 func playStep(key, owner, after string, more ...Object) Object {
@@ -27,7 +27,7 @@ func playStep(key, owner, after string, more ...Object) Object {
 }
 
 func putPlaybook(c *Client, steps ...Object) Response {
-	return c.Do(put, closing, Object{"team": "finance", "steps": steps})
+	return c.Do(put, closeBook, Object{"team": "finance", "steps": steps})
 }
 
 // playRun is a run, as one member sees it.
@@ -38,7 +38,7 @@ type playRun struct {
 
 func openRun(c *Client, body any) playRun {
 	c.T.Helper()
-	return playRun{c, "/api/playbook-runs/" + c.Must(post, closing+"/runs", body).Get("id").Str}
+	return playRun{c, "/api/playbook-runs/" + c.Must(post, closeBook+"/runs", body).Get("id").Str}
 }
 
 func (r playRun) step(key string) gjson.Result {
@@ -97,19 +97,19 @@ func TestAPlaybookIsRefusedByNameAndItsRunsKeepTheirVersion(t *testing.T) {
 		refused(t, 400, answer)
 		assert.Contains(t, answer.Get("message").Str, want)
 	}
-	refused(t, 404, s.Do(get, closing, nil))
+	refused(t, 404, s.Do(get, closeBook, nil))
 
 	first := ok(t, putPlaybook(s.Client, playStep("a", "team", ""), playStep("b", "person:"+OwnerEmail, "a", Object{"instructions": "The old way."})))
-	assert.Equal(t, first.Body, s.Must(put, closing, first.Body).Body, "an answer can be sent back")
-	refused(t, 400, s.Do(put, closing, Object{"run_title": "{mnth}"}))
-	refused(t, 400, s.Do(post, closing+"/runs", Object{"anchor": "0027-01-01"}))
+	assert.Equal(t, first.Body, s.Must(put, closeBook, first.Body).Body, "an answer can be sent back")
+	refused(t, 400, s.Do(put, closeBook, Object{"run_title": "{mnth}"}))
+	refused(t, 400, s.Do(post, closeBook+"/runs", Object{"anchor": "0027-01-01"}))
 	old := openRun(s.Client, Object{"dedupe_key": "once"})
 	assert.Equal(t, old.path, openRun(s.Client, Object{"dedupe_key": "once"}).path)
 	assert.EqualValues(t, 2, ok(t, putPlaybook(s.Client, playStep("new", "team", ""))).Get("revision").Int())
 	assert.Equal(t, "new", openRun(s.Client, nil).all("key"))
 
-	s.Must(del, closing, nil)
-	refused(t, 409, s.Do(post, closing+"/runs", nil))
+	s.Must(del, closeBook, nil)
+	refused(t, 409, s.Do(post, closeBook+"/runs", nil))
 	assert.Empty(t, s.Get("/api/playbooks").Get("items").Array())
 	old.finish("a", "Done.")
 	assert.Contains(t, s.Get(old.await("b", "assigned")).Get("body").Str, "The old way.")
@@ -160,16 +160,20 @@ func TestDeadlinesCountBusinessDaysAndShowWhereRunsAreLate(t *testing.T) {
 	for _, key := range []string{"extract", "match", "report"} {
 		timely.finish(key, "")
 	}
+	early := openRun(s.Client, Object{"anchor": day(14)})
+	early.finish("extract", "")
+	assert.Equal(t, dues(15, 16, 18), early.all("due"), "nothing counts from before the anchor")
+	s.Must(post, early.path+"/cancel", nil)
 	dropped := openRun(s.Client, Object{"anchor": day(-30)})
 	s.Must(post, dropped.path+"/cancel", nil)
-	assert.Equal(t, `[["extract",2,1,0,2],["report",2,1,1,1],["match",2,0,0,0]]`, s.Get(closing+"/lateness").Get("steps.#.[key,runs,late,started_late,average_days]").Raw)
+	assert.Equal(t, `[["extract",2,1,0,2],["report",2,1,1,1],["match",2,0,0,0]]`, s.Get(closeBook+"/lateness").Get("steps.#.[key,runs,late,started_late,average_days]").Raw)
 }
 
 func TestPromiseAScheduleOpensOneRunAfterDowntime(t *testing.T) {
 	t.Parallel()
 	s := Start(t)
 	ok(t, putPlaybook(s.Client, playStep("a", "employee:clerk", "")))
-	next := s.Must(put, closing, Object{"schedule": "@bd 1 08:00", "timezone": "Pacific/Auckland", "run_title": "Closing {mes}/{ano}"}).Get("next_run").Time()
+	next := s.Must(put, closeBook, Object{"schedule": "@bd 1 08:00", "timezone": "Pacific/Auckland", "run_title": "Closing {mes}/{ano}"}).Get("next_run").Time()
 	s.Stop()
 	later := next.AddDate(0, 0, 10+30+30)
 	s.Advance(later.Sub(s.Now()))
@@ -177,11 +181,11 @@ func TestPromiseAScheduleOpensOneRunAfterDowntime(t *testing.T) {
 	awaitTimers(s)
 	s.Restart()
 	awaitTimers(s)
-	runs := s.Get(closing + "/runs")
+	runs := s.Get(closeBook + "/runs")
 	require.Equal(t, `[["Closing `+later.Format("01/2006")+`",2]]`, runs.Get("items.#.[title,missed]").Raw)
 	playRun{s.Client, "/api/playbook-runs/" + runs.Get("items.0.id").Str}.await("a", "done")
-	s.Must(del, closing, nil)
-	assert.False(t, s.Get(closing).Get("next_run").Exists())
+	s.Must(del, closeBook, nil)
+	assert.False(t, s.Get(closeBook).Get("next_run").Exists())
 }
 
 func TestAFailedStepBlocksUntilItIsRetriedOrReassigned(t *testing.T) {
@@ -249,7 +253,7 @@ func TestAStepStartsOnceAndReceivesEveryResultWhole(t *testing.T) {
 	finishing.Wait()
 	task := "/api/tasks/" + s.Get(run.await("sum", "done")).Get("task").Str
 	assert.Len(t, s.Get("/api/tasks").Get("items").Array(), 1)
-	assert.Contains(t, s.Model.Turns()[0].Last(), "## c\n\nResult of c\n\nFiles: c-data.csv")
+	assert.Contains(t, s.Model.Turns()[0].Last(), "From “c”:\nResult of c\nFiles: c-data.csv")
 	for name, want := range map[string]string{"data.csv": "a", "b-data.csv": "b", "d-data.csv": "d", "whole-result-d.md": long} {
 		assert.Equal(t, want, s.Get(task+"/files/"+name).Body)
 	}
@@ -274,7 +278,7 @@ func TestPromiseNobodyReadsThroughARunWhatTheyCouldNotThemselves(t *testing.T) {
 	playRun{bia, run.path}.finish("check", "Checked "+secret)
 	last := run.await("file", "waiting")
 	assert.Contains(t, bia.Get(last).Body, secret)
-	for _, path := range []string{run.path, closing, "/api/playbook-runs", "/api/work-items", "/api/notices", "/api/tasks", run.await("read", "done"), check, check + "/events", last} {
+	for _, path := range []string{run.path, closeBook, "/api/playbook-runs", "/api/work-items", "/api/notices", "/api/tasks", run.await("read", "done"), check, check + "/events", last} {
 		assert.NotContains(t, ana.Do(get, path, nil).Body, secret, path)
 	}
 	refused(t, 404, ana.Do(get, check+"/files/"+secret+".txt", nil))
@@ -286,7 +290,7 @@ func TestPromiseNobodyReadsThroughARunWhatTheyCouldNotThemselves(t *testing.T) {
 	for _, narrowed := range []func() playRun{
 		func() playRun { return openRun(bia, nil) },
 		func() playRun {
-			s.Must(put, closing, Object{})
+			s.Must(put, closeBook, Object{})
 			return openRun(ana, Object{"title": "Read the salaries"})
 		},
 	} {
@@ -312,13 +316,13 @@ func TestALeaversPlaybooksGoOnAndAreHandedOver(t *testing.T) {
 	run.await("b", "assigned")
 	run.finish("b", "")
 	run.await("c", "done")
-	assert.Equal(t, "person:"+successor.ID, s.Get(closing).Get("steps.1.owner").Str)
+	assert.Equal(t, "person:"+successor.ID, s.Get(closeBook).Get("steps.1.owner").Str)
 }
 
 func (c *company) playbookRows() []row {
 	const keepers, team = admins + "operator maintainer ", admins + "operator maintainer teammate auditor reader "
 	body := Object{"team": "finance", "title": "planted-team-text", "steps": []Object{playStep("a", "team", "")}}
-	c.Must(put, closing, body)
+	c.Must(put, closeBook, body)
 	opened := func(*Client) string { return strings.TrimPrefix(openRun(c.author, nil).path, "/api/playbook-runs/") }
 	run := opened(nil)
 	return []row{

@@ -3,6 +3,7 @@ package playbooks
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -110,7 +111,7 @@ func (c clock) plan(r *run) {
 		case from == nil:
 			s.Due = c.closing(anchor, d.days)
 		case !s.Planned:
-			s.Due = c.since(from.Done, d.days)
+			s.Due = slices.MaxFunc([]time.Time{c.since(from.Done, d.days), c.closing(anchor, d.days)}, time.Time.Compare) // it may be done before the anchor
 		case from.Due.IsZero():
 			s.Due = time.Time{}
 		case from.Due.Before(c.now):

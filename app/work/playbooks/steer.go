@@ -52,7 +52,7 @@ func (f feature) act(m *people.Member, id store.ID, key string, a Action) error 
 		if s == nil {
 			return fault.NotFound("step")
 		}
-		it, was := items[s.Item], s.Owner
+		it := items[s.Item]
 		if err := f.refusal(m, r, it, a.Action); err != nil {
 			return err
 		}
@@ -68,7 +68,7 @@ func (f feature) act(m *people.Member, id store.ID, key string, a Action) error 
 		if err := f.auditRun(tx, r, audit.Entry{Actor: m.ID, Action: a.Action, Detail: detail}); err != nil {
 			return err
 		}
-		change := f.changeOf(m, s, it, was, a.Action)
+		change := f.changeOf(m, s, it, a.Action)
 		if change == nil {
 			return f.advance(tx, r, f.clock(), nil)
 		}
@@ -79,7 +79,7 @@ func (f feature) act(m *people.Member, id store.ID, key string, a Action) error 
 
 // changeOf gives what an action does to a step's item, if anything. The work so far stays with the item where it can.
 // Otherwise the step lets go of it, and starts anew.
-func (f feature) changeOf(m *people.Member, s *runStep, it *mywork.Item, was, action string) func(*mywork.Edit) error {
+func (f feature) changeOf(m *people.Member, s *runStep, it *mywork.Item, action string) func(*mywork.Edit) error {
 	kind, id := splitOwner(s.Owner)
 	switch {
 	case it == nil || it.Status == mywork.Cancelled:
@@ -104,7 +104,7 @@ func (f feature) changeOf(m *people.Member, s *runStep, it *mywork.Item, was, ac
 		}
 	case it.Queue == "" && kind == ownerTeam && (it.Status == mywork.Assigned || it.Status == mywork.InProgress):
 		return func(e *mywork.Edit) error { return e.Release("") }
-	case s.Owner == was && (it.Status == mywork.Waiting || it.Queue != ""):
+	case it.Queue == id && (kind == ownerQueue || it.Status == mywork.Waiting): // it is there already
 		return nil
 	}
 	s.Item = 0
