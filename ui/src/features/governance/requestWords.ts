@@ -64,6 +64,8 @@ export const matchKind = words({
   calculator: ["Calculator", "Calculadora"],
   setting: ["Setting", "Ajuste"],
   project: ["Project", "Projeto"],
+  playbook: ["Playbook", "Playbook"],
+  playbook_run: ["A playbook's run", "Execução de playbook"],
   emergency_access: ["Emergency access", "Acesso de emergência"],
   standing_task: ["Standing task", "Tarefa permanente"],
   queued_event: ["Event that waits for its run", "Evento à espera da execução"],

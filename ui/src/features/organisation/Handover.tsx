@@ -14,6 +14,7 @@ const passable = (held: Schemas["LeaversHoldings"]) =>
   held.site_approver;
 
 const sorts: Record<string, [string, string]> = {
+  playbooks: ["Playbooks and their runs", "Playbooks e suas execuções"],
   projects: ["Projects", "Projetos"],
   knowledge_sources: ["Knowledge sources", "Fontes de conhecimento"],
   standing_tasks: ["Standing tasks", "Tarefas permanentes"],

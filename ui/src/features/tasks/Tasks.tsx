@@ -4,6 +4,7 @@ import { Page, PageTabs } from "../../components/Page";
 import { t } from "../../i18n";
 import { statusName } from "../../words";
 import { Memos } from "../memos/Memos";
+import { Playbooks } from "../playbooks/Playbooks";
 import { Projects } from "../projects/Projects";
 import { Queues } from "../queues/Queues";
 import { TaskList } from "./TaskList";
@@ -15,6 +16,7 @@ export default function Work() {
         tabs={{
           tasks: t("Tasks", "Tarefas"),
           queues: t("Queues", "Filas"),
+          playbooks: "Playbooks",
           projects: t("Projects", "Projetos"),
           memos: t("Decision memos", "Memorandos de decisão"),
         }}
@@ -24,6 +26,9 @@ export default function Work() {
         </Tabs.Panel>
         <Tabs.Panel value="queues">
           <Queues />
+        </Tabs.Panel>
+        <Tabs.Panel value="playbooks">
+          <Playbooks />
         </Tabs.Panel>
         <Tabs.Panel value="projects">
           <Projects />

@@ -1,10 +1,11 @@
 import { Alert, Button, Paper, Switch } from "@mantine/core";
 import { notifications } from "@mantine/notifications";
 import { useQuery } from "@tanstack/react-query";
-import { Fragment, useState } from "react";
+import { useState } from "react";
 import { useParams } from "react-router";
 import { api, must, useChange } from "../../api/client";
 import { useFormats, useNames } from "../../api/session";
+import { FactList } from "../../components/FactList";
 import { Loaded } from "../../components/Loaded";
 import { Page } from "../../components/Page";
 import { t } from "../../i18n";
@@ -93,17 +94,7 @@ function Facts({ watcher }: { watcher: Watcher }) {
   ] as const;
   return (
     <Paper p="md">
-      <dl className="fields">
-        {facts.map(
-          ([name, fact]) =>
-            fact && (
-              <Fragment key={name}>
-                <dt>{name}</dt>
-                <dd className="verbatim">{fact}</dd>
-              </Fragment>
-            ),
-        )}
-      </dl>
+      <FactList facts={facts} />
     </Paper>
   );
 }
