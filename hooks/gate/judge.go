@@ -139,6 +139,9 @@ func (p *passage) verdict(t *task.Task) authority.Verdict {
 
 // standing is the part of a verdict that comes from configuration, whatever the task has done so far.
 func (g *Gate) standing(t *task.Task, tool string, effect *task.Effect, arguments []byte) authority.Verdict {
+	if effect.Facts != nil {
+		arguments = effect.Facts
+	}
 	e, call := g.Access.Employees.ByID(t.Employee), authority.Call{Tool: tool, Action: effect.Action, Arguments: arguments}
 	v := authority.Judge(e.Level, e.Rules, g.Floor.Only(), call)
 	for _, id := range t.Through() {

@@ -28,7 +28,7 @@ const (
 func (p *passage) call() tool.Call {
 	t := p.journal.Task
 	key := audit.Digest(t.Salt, fmt.Appendf(nil, "%d/%d/%s", p.step.Turn, p.step.Index, p.digest))
-	call := tool.Call{Task: t, Instructors: p.journal.Reach(), Key: key[:32], Room: p.room, Attachments: p.effect.Attachments, Ref: p.step.Ref}
+	call := tool.Call{Task: t, Instructors: p.journal.Reach(), Key: key[:32], Room: p.room, Attachments: p.effect.Attachments, Effect: p.effect, Ref: p.step.Ref}
 	call.Consult, call.ConsultOn = p.consult(""), p.consult
 	if p.step.Waited == p.digest {
 		call.Decided = p.step.Decided

@@ -163,6 +163,9 @@ func (r *Runner) step(ctx context.Context, p *place, j *task.Journal) (bool, err
 		return true, awaitOthers(j)
 	}
 	if pending == nil && !accepted(j) {
+		if paused, err := pause(j); paused || err != nil {
+			return true, err
+		}
 		switch exhausted, err := project.Exhausted(r.DB, t.Project); {
 		case err != nil:
 			return false, err
@@ -208,6 +211,20 @@ func awaitOthers(j *task.Journal) error {
 			e.Set(task.WaitingTask, task.OtherTasks, "")
 		}
 		return nil
+	})
+}
+
+// pause makes a task wait for somebody outside, unless something has come since the journal was read.
+func pause(j *task.Journal) (bool, error) {
+	wait, err := j.Pause(false)
+	if wait == nil {
+		return false, err
+	}
+	return true, j.CommitAlways(func(e *task.Edit) error {
+		if !e.Status.Runnable() || len(e.Missed) > 0 {
+			return nil
+		}
+		return wait(e)
 	})
 }
 

@@ -122,9 +122,15 @@ func (r *Runner) record(p *place, j *task.Journal, model *connection.Model, tool
 	newRound := steps > 0 && steps%stepsPerRound == 0
 	p.roundOver = p.roundOver || (steps+1)%stepsPerRound == 0
 	var found task.Finding
+	var wait func(*task.Edit) error
 	if correction == "" && len(turn.Calls) == 0 && len(j.Task.Awaits) == 0 {
-		found = j.Finding(turn.Text)
-		correction = found.SendBack
+		var err error
+		if wait, err = j.Pause(true); err != nil {
+			return err
+		} else if wait == nil {
+			found = j.Finding(turn.Text)
+			correction = found.SendBack
+		}
 	}
 	return j.Commit(func(e *task.Edit) error {
 		if err := model.Meter(e.Tx, e.Updated.In(r.Site.Only().Location()), reply.InputTokens, reply.OutputTokens); err != nil {
@@ -138,6 +144,8 @@ func (r *Runner) record(p *place, j *task.Journal, model *connection.Model, tool
 		case correction != "":
 			e.Append(task.Entry{Kind: task.Correction, Text: correction})
 		case len(turn.Calls) > 0 || unanswered || len(j.Task.Awaits)+len(e.Awaits) > 0:
+		case wait != nil:
+			return wait(e)
 		case found.Fail != "":
 			return r.endFailed(e, found.Fail)
 		case e.Review:

@@ -22,10 +22,13 @@ func (in *Inbox) revisit(outdated func(*task.Task, *Decision) bool, act func(*ta
 
 // Supersede closes the open decisions of a kind that are out of date, and lets their tasks ask afresh with the votes so far.
 func (in *Inbox) Supersede(kind string, outdated func(*task.Task, *Decision) bool) error {
-	return in.revisit(func(t *task.Task, d *Decision) bool { return d.Kind == kind && outdated(t, d) }, func(e *task.Edit, d *Decision) error {
-		e.Set(task.Queued, "", "")
-		return in.end(e, d, Withdrawn, task.Entry{Choice: task.Superseded, Digest: d.Digest, Votes: d.Votes})
-	})
+	return in.revisit(func(t *task.Task, d *Decision) bool { return d.Kind == kind && outdated(t, d) }, in.SupersedeIn)
+}
+
+// SupersedeIn is Supersede for one open approval, as part of the change that outdates it.
+func (in *Inbox) SupersedeIn(e *task.Edit, d *Decision) error {
+	e.Set(task.Queued, "", "")
+	return in.end(e, d, Withdrawn, task.Entry{Choice: task.Superseded, Digest: d.Digest, Votes: d.Votes})
 }
 
 // Reseat asks whoever has a say in the place of people who left, and tells the requester where too few remain.

@@ -109,7 +109,10 @@ func (e *Edit) End(status Status, actor, text string) {
 // Say adds a person's message, and continues the task if it had ended.
 func (e *Edit) Say(member, text string, files []string) {
 	e.Append(Entry{Kind: Message, Actor: member, Text: text, Files: files})
-	if e.Wake(OtherTasks); e.Status.Ended() {
+	for _, reason := range []string{OtherTasks, ForReply, ForPromise} {
+		e.Wake(reason)
+	}
+	if e.Status.Ended() {
 		e.Reopen()
 	}
 }

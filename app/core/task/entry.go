@@ -81,6 +81,10 @@ type Effect struct {
 	Content    json.RawMessage  `json:"content,omitzero" doc:"Exactly what is sent"`
 	// Attachments are the task's files that go with it. A tool names them, and the gate adds the rest.
 	Attachments []Attachment `json:"attachments,omitempty"`
+	// Recipients are the addresses and numbers that it goes to, which reveal nothing to their own holders.
+	Recipients []string `json:"recipients,omitempty"`
+	// Facts, when set, are what the rules of authority see in place of the arguments.
+	Facts json.RawMessage `json:"facts,omitzero"`
 	// Binding is a digest of whatever else shapes the call, such as its headers.
 	Binding string         `json:"binding,omitempty"`
 	Minimum authority.Mode `json:"minimum_mode,omitempty"`

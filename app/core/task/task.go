@@ -130,7 +130,7 @@ type State struct {
 type Task struct {
 	ID     store.ID `json:"id"`
 	Status Status   `json:"status" enum:"queued,running,waiting_human,waiting_external,waiting_task,done,failed,stopped"`
-	Reason string   `json:"reason,omitempty" doc:"Why it waits or stopped: a decision's kind, model_down, no_model, paused, stop_all, workspace_off, team_revoked, owner_revoked, unreachable, budget, other_tasks, retry or expired"`
+	Reason string   `json:"reason,omitempty" doc:"Why it waits or stopped: a decision's kind, model_down, no_model, paused, stop_all, workspace_off, team_revoked, owner_revoked, unreachable, budget, other_tasks, reply, promise, retry or expired"`
 	State
 	Usage   Usage     `json:"usage"`
 	Updated time.Time `json:"updated"`
@@ -158,6 +158,7 @@ type Tasks struct {
 	sections     []func(*Task) string
 	allowers     []func(*Journal, Allowance) (Allowance, error)
 	rescuer      Rescuer
+	pauser       Pauser
 
 	db        *store.Store
 	log       *audit.Log

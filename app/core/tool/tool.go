@@ -32,6 +32,8 @@ type Call struct {
 	Room int
 	// Attachments are the versions of the task's files that were judged and shown. No other may be sent.
 	Attachments []task.Attachment
+	// Effect is what was judged and shown.
+	Effect *task.Effect
 	// Ref is the call's place in the journal, which a decision about it names.
 	Ref task.Ref
 	// Decided is the verdict that ended the call's wait, if one did.

@@ -76,6 +76,11 @@ func (m Match) Key() string {
 	return string(key)
 }
 
+// Is reports whether it is the same as an identifier in any spelling.
+func (m Match) Is(other string) bool {
+	return (m.Kind == Email) == strings.Contains(other, "@") && m.Key() == Match{Kind: m.Kind, Text: other}.Key()
+}
+
 // Finder finds identifiers of some kinds. It remembers the heading of the last table that it read,
 // since a long one comes in pages.
 type Finder struct {

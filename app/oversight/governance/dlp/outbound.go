@@ -24,7 +24,7 @@ func (o outbound) check(ctx context.Context, p tool.Proposal) (tool.Objection, e
 	if !rules.BlockOutbound || !o.leaves(p.Effect) {
 		return tool.Objection{}, nil
 	}
-	s := &search{reader: o.Reader, kinds: cmp.Or(identifier.Named(rules.Mask...), identifier.All), unsure: map[suspect]bool{}}
+	s := &search{reader: o.Reader, kinds: cmp.Or(identifier.Named(rules.Mask...), identifier.All), unsure: map[suspect]bool{}, recipients: p.Effect.Recipients}
 	for _, text := range []string{string(p.Arguments), p.Effect.Target, string(p.Effect.Content)} {
 		s.sent(ctx, text)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -24,6 +25,7 @@ type search struct {
 	// doubted is what has right check digits, and stands where an order number would.
 	kinds, found, doubted identifier.Kind
 	unsure                map[suspect]bool
+	recipients            []string
 	// unread says what could not be searched.
 	unread string
 }
@@ -35,6 +37,9 @@ type suspect struct {
 
 func (s *search) text(text string) {
 	for _, m := range (&identifier.Finder{Kinds: s.kinds}).Find(text) {
+		if slices.ContainsFunc(s.recipients, m.Is) {
+			continue
+		}
 		if m.Unsure {
 			s.unsure[suspect{m.Kind, m.Key()}] = true
 			alone := (&identifier.Finder{Kinds: m.Kind & (identifier.CPF | identifier.CNPJ | identifier.Card)}).Find(m.Text)
