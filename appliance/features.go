@@ -99,6 +99,9 @@ func (s *Site) wireFeatures(r *runtime, sandboxConfig container.Config) error {
 		Base: base, Access: checker, Items: items, Queues: s.Queues, Files: taskFiles, Site: c.settings, Calendar: r.calendar, Ticker: ticker,
 		Timers: s.Timers, Notices: c.notices, Content: &s.Content, Leavers: belongings, API: s.API, Now: now,
 	})
+	if err := s.wireMeetings(r, items, belongings, texts.Reader); err != nil {
+		return err
+	}
 	classification.Register(s.API, taskRoutes, c.models)
 	dlp.Register(dlp.Services{Settings: rules, LLM: client, Tools: tools, Files: taskFiles, Reader: texts.Reader, Egress: s.Egress, Content: &s.Content})
 	s.Desks, err = workspace.Register(workspace.Services{

@@ -35,7 +35,7 @@ const (
 )
 
 // notAtAHub lists the collections that only work needs.
-var notAtAHub = []string{"employees", "models", "http_tools", "folders", "knowledge_sources", "brand", "calendar", "floor", "governance", "starting_roles", "team_tasks", "open_projects"}
+var notAtAHub = []string{"employees", "models", "http_tools", "folders", "knowledge_sources", "brand", "calendar", "calendar_service", "floor", "governance", "starting_roles", "team_tasks", "open_projects"}
 
 func (h Home) hubKey() string      { return h.path("keys", "hub.key") }
 func (h Home) hubDatabase() string { return h.path("keys", "hub.database") }

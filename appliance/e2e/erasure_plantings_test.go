@@ -26,6 +26,7 @@ const (
 var plantings = []func(*planter){
 	plantInMemos,
 	plantInTasks, plantInFiles, plantInWorkspaces, plantInEmployees, plantInAccounts, plantInProjects, plantInKnowledge, plantInWatchers, plantInStandingTasks,
+	plantInMeetings,
 	plantInWorkItems,
 	plantInCalculators,
 	plantInPlaybooks,

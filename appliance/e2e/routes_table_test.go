@@ -25,6 +25,7 @@ func (c *company) rows() []row {
 		c.calculatorRows(),
 		c.playbookRows(),
 		c.syncRows(),
+		c.meetingRows(),
 		c.evidenceRows(),
 		c.projectRows(),
 		c.handoffRows(),

@@ -61,6 +61,7 @@ export const groupName = words({
   knowledge: ["The knowledge base", "Base de conhecimento"],
   proposals: ["Proposing changes to documents", "Propor alterações em documentos"],
   memos: ["Decision memos", "Memorandos de decisão"],
+  calendar: ["The company's calendars", "Agendas da empresa"],
   folders: ["Server folders", "Pastas do servidor"],
   http: ["Company systems", "Sistemas da empresa"],
 });
@@ -115,6 +116,9 @@ const builtInTool = words({
   create_deliverable: ["Make a deliverable", "Criar uma entrega"],
   propose_document_change: ["Propose changes to a document", "Propor alterações em um documento"],
   submit_decision_memo: ["Submit a decision memo", "Entregar um memorando de decisão"],
+  find_meeting_times: ["Find meeting times", "Achar horários de reunião"],
+  schedule_meeting: ["Book a meeting", "Agendar uma reunião"],
+  record_minutes: ["Record the minutes", "Registrar a ata"],
   search_knowledge: ["Search the knowledge base", "Buscar na base de conhecimento"],
   hand_to_person: ["Hand to a person", "Passar para uma pessoa"],
   ask_human: ["Ask a person", "Perguntar a uma pessoa"],

@@ -55,6 +55,10 @@ const (
 	WorkEnded    Kind = "work_ended"
 	// MemberLeft tells the admins that there is something to hand over.
 	MemberLeft Kind = "member_left"
+	// These name a meeting's page. One is stuck when its invitations or its briefing need a person.
+	BriefingReady Kind = "briefing_ready"
+	MinutesReady  Kind = "minutes_ready"
+	MeetingStuck  Kind = "meeting_stuck"
 	// PolicyWaits tells them that a hub's policy waits for them, was refused, or clashes with something of the site's.
 	PolicyWaits Kind = "policy_waits"
 )
@@ -65,7 +69,7 @@ var Warnings = []Kind{PasswordReset, FactorCleared, AddressChanged, DeputyChange
 // Notice tells one member of something that happened in a task, or to their account.
 type Notice struct {
 	ID      store.ID  `json:"id"`
-	Kind    Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,started,done,failed,shared,needs_input,watcher_fired,work_assigned,work_review,work_late,work_ended,signed_off,declined,over_budget,project_joined,project_report,break_glass,unconfirmed,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left,policy_waits"`
+	Kind    Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,started,done,failed,shared,needs_input,watcher_fired,work_assigned,work_review,work_late,work_ended,signed_off,declined,over_budget,project_joined,project_report,break_glass,unconfirmed,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left,briefing_ready,minutes_ready,meeting_stuck,policy_waits"`
 	Task    store.ID  `json:"task,omitzero"`
 	Project string    `json:"project_id,omitempty"`
 	Page    string    `json:"page,omitempty" doc:"The path in the web UI of what it is about, if that is no task or project"`

@@ -119,6 +119,9 @@ type Item struct {
 	salt  string
 }
 
+// Asked is the label of its title, body and given files.
+func (it *Item) Asked() label.Label { return it.asked }
+
 // Page is the item's path in the web UI.
 func (it *Item) Page() string { return pages + it.ID.String() }
 

@@ -23,6 +23,7 @@ export function AdminMenu({ paths, onPick }: { paths: string[]; onPick: () => vo
     connections: configures && t("Connections", "Conexões"),
     mail: configures && t("Mail", "E-mail"),
     calendar: configures && t("Calendar", "Calendário"),
+    meetings: configures && t("Meetings", "Reuniões"),
     site: configures && t("Site", "Instalação"),
     hub: can("audit") && t("Hub", "Hub"),
     audit: can("audit") && t("Audit", "Auditoria"),

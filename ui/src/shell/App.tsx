@@ -38,6 +38,7 @@ const pages = Object.entries({
   "playbooks/:name": lazy(() => import("../features/playbooks/Playbook")),
   "playbooks/:name/edit": lazy(() => import("../features/playbooks/Editor")),
   "playbook-runs/:id": lazy(() => import("../features/playbooks/Run")),
+  "meetings/:id": lazy(() => import("../features/meetings/Meeting")),
   profile: lazy(() => import("../features/account/Profile")),
   "admin/models": lazy(() => import("../features/admin/Models")),
   "admin/tools": lazy(() => import("../features/admin/Tools")),
@@ -55,6 +56,7 @@ const pages = Object.entries({
   "admin/hub": lazy(() => import("../features/sync/Hub")),
   "admin/site": lazy(() => import("../features/admin/Site")),
   "admin/calendar": lazy(() => import("../features/schedules/Calendar")),
+  "admin/meetings": lazy(() => import("../features/meetings/Settings")),
   "admin/audit": lazy(() => import("../features/admin/Audit")),
 });
 

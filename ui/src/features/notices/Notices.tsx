@@ -33,6 +33,9 @@ const noticeText = words<Notice["kind"]>({
   break_glass: ["Someone opened emergency access", "Alguém abriu um acesso de emergência"],
   unconfirmed: ["Someone needs confirming to get back in", "Alguém precisa de confirmação para voltar"],
   handed_over: ["A colleague's work was handed over to you", "O trabalho de um colega foi transferido para você"],
+  briefing_ready: ["The briefing is ready", "A preparação está pronta"],
+  minutes_ready: ["The minutes are ready", "A ata está pronta"],
+  meeting_stuck: ["The meeting needs you", "A reunião precisa de você"],
   started: ["A run started", "Uma execução começou"],
   member_left: [
     "Someone has left, and their work needs handing over",

@@ -15,6 +15,7 @@ const passable = (held: Schemas["LeaversHoldings"]) =>
 
 const sorts: Record<string, [string, string]> = {
   playbooks: ["Playbooks and their runs", "Playbooks e suas execuções"],
+  meetings: ["Meetings", "Reuniões"],
   projects: ["Projects", "Projetos"],
   knowledge_sources: ["Knowledge sources", "Fontes de conhecimento"],
   standing_tasks: ["Standing tasks", "Tarefas permanentes"],

@@ -5,6 +5,7 @@ import { t } from "../../i18n";
 import { statusName } from "../../words";
 import { Memos } from "../memos/Memos";
 import { Playbooks } from "../playbooks/Playbooks";
+import { Meetings } from "../meetings/Meetings";
 import { Projects } from "../projects/Projects";
 import { Queues } from "../queues/Queues";
 import { TaskList } from "./TaskList";
@@ -18,6 +19,7 @@ export default function Work() {
           queues: t("Queues", "Filas"),
           playbooks: "Playbooks",
           projects: t("Projects", "Projetos"),
+          meetings: t("Meetings", "Reuniões"),
           memos: t("Decision memos", "Memorandos de decisão"),
         }}
       >
@@ -35,6 +37,9 @@ export default function Work() {
         </Tabs.Panel>
         <Tabs.Panel value="memos">
           <Memos />
+        </Tabs.Panel>
+        <Tabs.Panel value="meetings">
+          <Meetings />
         </Tabs.Panel>
       </PageTabs>
     </Page>
