@@ -14,6 +14,7 @@ import (
 	"deskhand/app/oversight/governance/dlp"
 	"deskhand/app/oversight/leavers"
 	"deskhand/app/tools/calculators"
+	"deskhand/app/tools/extraction"
 	"deskhand/app/tools/files"
 	"deskhand/app/tools/httptools"
 	"deskhand/app/tools/human"
@@ -118,6 +119,10 @@ func (s *Site) wireFeatures(r *runtime, sandboxConfig container.Config) error {
 	}
 	return errors.Join(
 		s.wireExport(c, nil),
+		extraction.Register(extraction.Services{
+			Base: base, Tasks: taskRoutes, Site: c.settings, Texts: texts, Folders: folders, Timers: s.Timers, Registry: tools,
+			Content: &s.Content, Leavers: belongings, API: s.API,
+		}),
 		studio.Register(studio.Services{Base: base, Desks: s.Desks, Texts: texts, Script: ui.DashboardScript, Now: now}),
 		calculators.Register(calculators.Services{Base: base, Tasks: taskRoutes, Site: c.settings, Texts: texts, Registry: tools, Content: &s.Content, API: s.API, Now: now}),
 		httptools.Register(httptools.Services{Base: base, Teams: c.directory.Teams, Floor: floor, Registry: tools, Files: taskFiles, Egress: s.Egress, Vault: c.secrets, API: s.API}),

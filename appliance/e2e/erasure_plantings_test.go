@@ -25,6 +25,7 @@ const (
 // plantings put the marker in every place that stores content. A feature that stores any adds its own.
 var plantings = []func(*planter){
 	plantInMemos,
+	plantInExtractions,
 	plantInTasks, plantInFiles, plantInWorkspaces, plantInEmployees, plantInAccounts, plantInProjects, plantInKnowledge, plantInWatchers, plantInStandingTasks,
 	plantInMeetings,
 	plantInWorkItems,

@@ -24,6 +24,7 @@ func (c *company) rows() []row {
 		c.queueRows(),
 		c.calculatorRows(),
 		c.playbookRows(),
+		c.extractionRows(),
 		c.syncRows(),
 		c.meetingRows(),
 		c.evidenceRows(),

@@ -184,3 +184,10 @@ func (m *Model) Turns() []*Turn {
 	defer m.mu.Unlock()
 	return slices.Clone(m.turns)
 }
+
+// Scripted returns the model's present script, for another to fall back on.
+func (m *Model) Scripted() Reply {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.script
+}

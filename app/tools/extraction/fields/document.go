@@ -1,0 +1,95 @@
+package fields
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Source is a document's text.
+type Source struct {
+	Pages []string `json:"pages"`
+	// FirstPage is the number of its first page in the file, from 1.
+	FirstPage int `json:"first_page"`
+	// Blurred are the words that OCR was not sure of.
+	Blurred []string `json:"-"`
+	Partial bool     `json:"-"`
+	// Notes say what was not read, and what was read by OCR.
+	Notes []string `json:"-"`
+}
+
+// document is a source that has been laid out for a form.
+type document struct {
+	*sheet
+	Source
+	form            *Form
+	fields, columns []*sought
+	candidates      map[*sought][]candidate
+	habits          map[string]habit
+	optionPatterns  map[string][]*regexp.Regexp
+	namesBuyer      bool
+}
+
+func (form *Form) open(source Source) *document {
+	d := &document{
+		sheet: layOut(source.Pages, source.FirstPage), Source: source, form: form, fields: seek(form.Fields, concepts), columns: seek(form.Lines, columnConcepts),
+		candidates: map[*sought][]candidate{}, optionPatterns: map[string][]*regexp.Regexp{},
+	}
+	d.habits = map[string]habit{
+		Date:  d.habitOf(Date, habit{form.DateOrder == "day_first", form.DateOrder == "month_first"}),
+		Money: d.habitOf(Money, habit{form.Decimal == "point", form.Decimal == "comma"}),
+	}
+	for _, s := range slices.Concat(d.fields, d.columns) {
+		for _, option := range s.Options {
+			d.optionPatterns[s.Name] = append(d.optionPatterns[s.Name], optionPattern(option))
+		}
+	}
+	d.namesBuyer = slices.ContainsFunc(d.lines, func(l *line) bool {
+		return slices.ContainsFunc(l.cells, func(c *cell) bool { return c.party == buyer })
+	})
+	return d
+}
+
+// candidatesOf lists everything in the document that a field could be.
+func (d *document) candidatesOf(s *sought) []candidate {
+	all, known := d.candidates[s]
+	for i := 0; i < len(d.lines) && !known; i++ {
+		for _, c := range d.candidatesIn(s, d.lines[i]) {
+			all = append(all, d.weigh(s, c))
+		}
+	}
+	d.candidates[s] = all
+	return all
+}
+
+// Split tells apart the documents of a scan: one begins on a page that is numbered 1, or that has another document's number.
+func (form *Form) Split(file Source) (parts []Source) {
+	if len(file.Pages) < 2 {
+		return []Source{file}
+	}
+	d, numbers, begins := form.open(file), map[int]string{}, map[int]bool{}
+	if i := slices.IndexFunc(d.fields, func(s *sought) bool { return s.isNumber() || s.Identifies && s.Type == Text && s.party == nobody }); i >= 0 {
+		for _, c := range slices.Backward(d.candidatesOf(d.fields[i])) {
+			if c.fit == exact && !c.spare {
+				numbers[c.line.page] = keyOf(&d.fields[i].Field, c.values[0])
+			}
+		}
+	}
+	for _, l := range d.lines {
+		begins[l.page] = begins[l.page] || firstPage.MatchString(l.text)
+	}
+	current := ""
+	for i, page := range file.Pages {
+		number := file.FirstPage + i
+		another := begins[number] || numbers[number] != "" && current != "" && numbers[number] != current
+		if i == 0 || another && strings.TrimSpace(strings.Join(parts[len(parts)-1].Pages, "")) != "" {
+			parts, current = append(parts, Source{FirstPage: number, Blurred: file.Blurred, Partial: file.Partial}), ""
+		}
+		last := &parts[len(parts)-1]
+		last.Pages = append(last.Pages, page)
+		if current == "" {
+			current = numbers[number]
+		}
+	}
+	return parts
+}
