@@ -243,6 +243,8 @@ func TestPromiseADuplicateIsNamedOnlyToThoseWhoCanReadIt(t *testing.T) {
 	assert.Len(t, s.Get("/api/batches").Get("items").Array(), 1)
 	_, later := startBatch(ana, nil, Attach("b.txt", billText("1", "y")))
 	awaitConsolidated(ana, later, "a.txt (task")
+	s.Must(put, batchTasks(ana, batch)[0]+"/classification", Object{"classification": "restricted"})
+	assert.Equal(t, "restricted", s.Get(task).Get("classification").Str)
 }
 
 func TestAFolderFeedsABatchOnceAndPassesToASuccessor(t *testing.T) {

@@ -62,6 +62,7 @@ export const groupName = words({
   proposals: ["Proposing changes to documents", "Propor alterações em documentos"],
   memos: ["Decision memos", "Memorandos de decisão"],
   calendar: ["The company's calendars", "Agendas da empresa"],
+  extraction: ["Document extraction", "Extração de documentos"],
   folders: ["Server folders", "Pastas do servidor"],
   http: ["Company systems", "Sistemas da empresa"],
 });
@@ -121,6 +122,8 @@ const builtInTool = words({
   record_minutes: ["Record the minutes", "Registrar a ata"],
   search_knowledge: ["Search the knowledge base", "Buscar na base de conhecimento"],
   hand_to_person: ["Hand to a person", "Passar para uma pessoa"],
+  extract_fields: ["Extract fields", "Extrair campos"],
+  export_extractions: ["Export extractions", "Exportar extrações"],
   ask_human: ["Ask a person", "Perguntar a uma pessoa"],
 });
 

@@ -111,14 +111,14 @@ func (f *feature) plan(m *people.Member, worker *employee.Employee, asked *newBa
 	if err != nil {
 		return nil, state, err
 	}
-	b = &batch{schema: schema.Name}
+	b, kept := &batch{schema: schema.Name}, label.Label{Level: asked.Level}
 	if folder := f.Folders.Watchable(m, worker.ID, asked.Folder); folder != nil {
-		b.folder = folder.ID
+		b.folder, kept = folder.ID, kept.Join(folder.Label())
 	} else if asked.Folder != "" {
 		return nil, state, fault.Invalid("folder", "is not a folder that you and the employee may watch")
 	}
 	state.Title = cmp.Or(strings.TrimSpace(asked.Title), schema.Title)
-	state.Scope = access.Scope{Employee: worker.ID, Requester: m.ID, Workspace: worker.Workspace, Team: worker.Team, Label: label.Label{Level: asked.Level}}
+	state.Scope = access.Scope{Employee: worker.ID, Requester: m.ID, Workspace: worker.Workspace, Team: worker.Team, Label: kept}
 	state.Project, err = f.ProjectFor(m, asked.Project)
 	return b, state, err
 }

@@ -45,6 +45,8 @@ func (f *feature) export(_ context.Context, call tool.Call, arguments exportArgu
 	readBy := func(members []string, t *task.Task) bool {
 		return t.ID == call.Task.ID || !slices.ContainsFunc(members, func(id string) bool { return !f.Access.Reads(f.Access.Directory.Acting(id), &t.Scope) })
 	}
+	// A batch that was handed over goes on with its successor's access.
+	call.Instructors = append(slices.DeleteFunc(call.Instructors, func(id string) bool { return !f.Access.Directory.Acting(id).Present() }), call.Task.Requester)
 	// A document's label comes along with its values. A duplicate elsewhere brings none, so it is named only if all who read this task can read that.
 	readers := slices.Concat(f.Access.Readers(&call.Task.Scope), call.Instructors)
 	c, err := f.gather(schema, documents, func(t *task.Task) bool { return readBy(call.Instructors, t) }, func(t *task.Task) bool {
@@ -69,7 +71,7 @@ func (f *feature) export(_ context.Context, call tool.Call, arguments exportArgu
 
 func (c *consolidation) summary() string {
 	told := fmt.Sprintf("%s: %d\n", c.say("Documents", "Documentos"), len(c.documents.Rows))
-	for _, status := range []string{accepted, checked, checking, rejected, failed, stopped, reading} {
+	for _, status := range []string{accepted, checked, checking, rejected, failed, stopped, reading, withheld} {
 		if n := c.counts[status]; n > 0 {
 			told += fmt.Sprintf("- %s: %d\n", c.statusName(status), n)
 		}
@@ -80,7 +82,7 @@ func (c *consolidation) summary() string {
 	return told
 }
 
-// gather leaves out the tasks that cannot be read. Duplicates are sought among the documents, and in the tasks that may be known of.
+// gather shows nothing of the tasks that cannot be read. Duplicates are sought among the documents, and in the tasks that may be known of.
 func (f *feature) gather(schema *Schema, documents []Document, reads, known func(*task.Task) bool) (*consolidation, error) {
 	c := &consolidation{feature: f, schema: schema, counts: map[string]int{}}
 	first := []string{f.say("File", "Arquivo"), f.say("Pages", "Páginas"), f.say("Status", "Situação"), f.say("Likely duplicate of", "Provável duplicata de")}
@@ -94,12 +96,12 @@ func (f *feature) gather(schema *Schema, documents []Document, reads, known func
 			return nil, err
 		}
 		if !reads(t) {
+			c.addBlank(withheld, "", "", t)
 			continue
 		}
 		c.label, included[t.ID] = c.label.Join(t.Label), true
 		if all = slices.DeleteFunc(all, func(x Extraction) bool { return x.Schema != schema.Name }); len(all) == 0 && d.File != "" {
-			c.counts[d.State]++
-			c.documents.Rows = append(c.documents.Rows, slices.Concat([]string{d.File, "", f.statusName(d.State), ""}, make([]string, len(schema.Fields)), []string{"", t.Error, t.ID.String()}))
+			c.addBlank(d.State, d.File, t.Error, t)
 		}
 		for i := range all {
 			earlier, err := f.duplicateOf(&all[i], func(other *task.Task) bool { return included[other.ID] || known(other) })
@@ -124,6 +126,14 @@ func headings(first []string, list []fields.Field, last ...string) (columns []ta
 		columns = append(columns, table.Column{Name: name, Kind: table.Text})
 	}
 	return columns
+}
+
+// withheld is the status of a document that the table's reader may not read.
+const withheld = "withheld"
+
+func (c *consolidation) addBlank(status, name, note string, t *task.Task) {
+	c.counts[status]++
+	c.documents.Rows = append(c.documents.Rows, slices.Concat([]string{name, "", c.statusName(status), ""}, make([]string, len(c.schema.Fields)), []string{"", note, t.ID.String()}))
 }
 
 // add leaves empty what is still doubtful and what was rejected, so that no sum counts it.

@@ -22,6 +22,14 @@ const (
 func (f *feature) registerBatches() {
 	f.Timers.Handle(progressTimer, f.consolidate)
 	f.Tasks.Tasks.Follow(f.follow)
+	// The consolidated files hold each document's values.
+	f.Tasks.Tasks.FollowLevel(func(e *task.Edit) error {
+		id, err := store.Value[store.ID](e.Tx, `SELECT batch FROM batch_files JOIN batches b ON b.task = batch WHERE batch_files.task = ?`, e.ID)
+		if id == 0 {
+			return err
+		}
+		return f.Tasks.Tasks.RaiseTo(e.Tx, id, e.Level)
+	})
 	f.Tasks.Tasks.Allow(func(j *task.Journal, a task.Allowance) (task.Allowance, error) {
 		// Each call that a batch gives starts afresh, however often it was retried or consolidated.
 		if turn := j.LastTurn(); turn != nil && turn.Model == "" && len(turn.Calls) == 1 && (turn.Calls[0].Name == extractTool || turn.Calls[0].Name == exportTool) {

@@ -148,6 +148,9 @@ func (f *feature) textOf(ctx context.Context, original *file.File) (source field
 	case len(doc.Pages) == 0:
 		doc.Pages = strings.Split(strings.TrimRight(doc.Text, "\f\n"), "\f")
 	}
+	for i, page := range doc.Pages {
+		doc.Pages[i] = fields.Wrap(page)
+	}
 	return fields.Source{Pages: doc.Pages, FirstPage: 1, Blurred: doc.Blurred, Partial: doc.Partial, Notes: doc.Notes}, nil
 }
 
@@ -203,6 +206,6 @@ func (f *feature) statusName(status string) string {
 		accepted: f.say("Passed every check", "Passou em todas as verificações"), checked: f.say("Checked by a person", "Conferido por uma pessoa"),
 		checking: f.say("Still being checked", "Ainda em conferência"), rejected: f.say("Rejected by a person", "Rejeitado por uma pessoa"),
 		reading: f.say("Not read yet", "Ainda não lido"), failed: f.say("Failed", "Falhou"), stopped: f.say("Stopped", "Interrompido"),
-		done: f.say("Done", "Concluído"),
+		done: f.say("Done", "Concluído"), withheld: f.say("Not yours to read", "Sem acesso"),
 	}[status]
 }

@@ -20,6 +20,14 @@ type Feed struct {
 	Changed func()
 }
 
+// Label is that of the folder's files.
+func (d *Folder) Label() (l label.Label) {
+	if len(d.Teams) > 0 {
+		l.Sources = []label.Source{{Host: d.host(), Teams: d.Teams}}
+	}
+	return l
+}
+
 // Folders is where other features watch the folders that admins list.
 type Folders struct{ f *feature }
 

@@ -169,14 +169,10 @@ func (s *scan) take(root *os.Root, t *Feed, d *Folder, name string) error {
 	if !whole {
 		return err
 	}
-	var kept label.Label
-	if len(d.Teams) > 0 {
-		kept.Sources = []label.Source{{Host: d.host(), Teams: d.Teams}}
-	}
 	if err := s.DB.Reserve.Room(len(data)); err != nil {
 		return err
 	}
-	return t.Take(mark, legible, data, kept)
+	return t.Take(mark, legible, data, d.Label())
 }
 
 func (s *scan) readWhole(root *os.Root, name string, info fs.FileInfo, version string) (data []byte, whole bool, err error) {

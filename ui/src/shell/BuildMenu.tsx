@@ -6,6 +6,7 @@ import { FoldedMenu } from "./FoldedMenu";
 export function BuildMenu({ onPick }: { onPick: () => void }) {
   const pages = Object.entries({
     "/calculators": t("Calculators", "Calculadoras"),
+    "/extraction": t("Document extraction", "Extração de documentos"),
     "/watchers": t("Watchers", "Vigias"),
   });
   return <FoldedMenu label={t("Build", "Construir")} Symbol={IconTool} pages={pages} onPick={onPick} />;

@@ -182,9 +182,10 @@ func object(pairs ...string) string {
 func (d *document) conclude(answers []*answer) Reading {
 	r, used := Reading{Fields: Values{}}, map[*line]bool{}
 	for _, s := range d.fields {
-		best := d.judge(s, claim{})
+		best, heard := d.judge(s, claim{}), map[claim]bool{}
 		for _, a := range answers {
-			if said := a.Fields[s.Name]; said.Value != "" {
+			if said := a.Fields[s.Name]; said.Value != "" && !heard[said] {
+				heard[said] = true
 				if v := d.judge(s, said); standing(v) > standing(best) {
 					best = v
 				}

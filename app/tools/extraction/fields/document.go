@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"deskhand/app/formats/text"
 )
 
 // Source is a document's text.
@@ -16,6 +18,22 @@ type Source struct {
 	Partial bool     `json:"-"`
 	// Notes say what was not read, and what was read by OCR.
 	Notes []string `json:"-"`
+}
+
+const longestLine = 1500
+
+// Wrap breaks a page's very long lines, since a line is the least that a model is asked about.
+func Wrap(page string) string {
+	var wrapped strings.Builder
+	for line := range strings.Lines(page) {
+		for len(line) > longestLine {
+			head := text.Head(line, longestLine)
+			wrapped.WriteString(head + "\n")
+			line = line[len(head):]
+		}
+		wrapped.WriteString(line)
+	}
+	return wrapped.String()
 }
 
 // document is a source that has been laid out for a form.

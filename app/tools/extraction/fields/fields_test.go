@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -14,7 +15,7 @@ import (
 	"deskhand/app/core/llm"
 )
 
-func formOf(t *testing.T, text string) *Form {
+func formOf(t testing.TB, text string) *Form {
 	form := &Form{}
 	require.NoError(t, json.Unmarshal([]byte(text), form))
 	form.Complete()
@@ -141,13 +142,13 @@ func TestLineItemsAreHeldToTheirRowsAndColumns(t *testing.T) {
 	assert.Equal(t, 2, mended.Count((*Value).Corrected))
 }
 
-func TestALongDocumentIsReadWhole(t *testing.T) {
-	text := "Item      Qty    Amount\n"
-	for i := range 400 {
-		text += fmt.Sprintf("Part-%d      1      2.00\n", i)
+// readParts reads a list of parts with a model that has room for a hundred at a time.
+func readParts(t testing.TB, form *Form, n int) Reading {
+	text, sum := bytes.NewBufferString("Item      Qty    Amount\n"), fmt.Sprint(2*n, ".00")
+	for i := range n {
+		fmt.Fprintf(text, "Part-%d      1      2.00\n", i)
 	}
-	form := formOf(t, fmt.Sprintf(billing, `, "checks": [{"formula": "sum(amount) == total"}, {"formula": "quantity > 0", "each_line": true}]`))
-	r, err := form.Read(t.Context(), Source{Pages: []string{text, "Total   800.00"}, FirstPage: 1}, 3000, func(_ context.Context, messages []llm.Message, _ json.RawMessage) (string, error) {
+	r, err := form.Read(t.Context(), Source{Pages: []string{text.String(), "Total   " + sum}, FirstPage: 1}, 3000, func(_ context.Context, messages []llm.Message, _ json.RawMessage) (string, error) {
 		var rows []string
 		for line := range strings.Lines(messages[1].Content) {
 			if name, _, _ := strings.Cut(line, " "); strings.HasPrefix(name, "Part-") {
@@ -157,10 +158,16 @@ func TestALongDocumentIsReadWhole(t *testing.T) {
 		if len(rows) > 100 {
 			return "", llm.ErrOverflow
 		}
-		total := map[bool]string{true: "800.00", false: "2.00"}[strings.Contains(messages[1].Content, "800.00")]
+		total := map[bool]string{true: sum, false: "2.00"}[strings.Contains(messages[1].Content, sum)]
 		return fmt.Sprintf("```json\n"+`{"fields": {"total": {"snippet": %[1]q, "value": %[1]q, "confidence": 1}}, "lines_confidence": 1, "lines": [%s]}`+"\n```", total, strings.Join(rows, ",")), nil
 	})
 	require.NoError(t, err)
+	return r
+}
+
+func TestALongDocumentIsReadWhole(t *testing.T) {
+	form := formOf(t, fmt.Sprintf(billing, `, "checks": [{"formula": "sum(amount) == total"}, {"formula": "quantity > 0", "each_line": true}]`))
+	r := readParts(t, form, 400)
 	assert.Len(t, r.Lines, 400)
 	assert.Equal(t, 2, r.Fields["total"].Place.Page)
 	assert.False(t, r.Doubtful())
@@ -189,6 +196,17 @@ func TestAFormThatCannotWorkIsRefused(t *testing.T) {
 		require.NoError(t, json.Unmarshal([]byte(text), &form))
 		form.Complete()
 		assert.ErrorContains(t, form.Vet(), want)
+	}
+}
+
+func BenchmarkChecks(b *testing.B) {
+	for _, rows := range []int{10, 1000, 10_000} {
+		b.Run(fmt.Sprint(rows, " rows"), func(b *testing.B) {
+			form := formOf(b, fmt.Sprintf(billing, `, "checks": [{"formula": "sum(amount) == total"}]`))
+			for b.Loop() {
+				assert.Len(b, readParts(b, form, rows).Lines, rows)
+			}
+		})
 	}
 }
 

@@ -205,13 +205,13 @@ func (s *sheet) labelsOf(at span) (labels []label) {
 	return append(labels, label{above.text(), above.words})
 }
 
-// sectionLines is how far below its heading a party's details can stand.
-const sectionLines = 9
+// sectionLines is how far below its heading a party's details can stand, and letterheadLines how far down a letterhead goes.
+const sectionLines, letterheadLines = 9, 30
 
 // partyAt tells in whose section a value stands. headed is false where no heading at all lies above it.
 func (s *sheet) partyAt(at span) (p party, headed bool) {
 	c := at.cell()
-	for i := at.line.index; i >= 0 && s.lines[i].page == at.line.page; i-- {
+	for i := at.line.index; i >= max(at.line.index-letterheadLines, 0) && s.lines[i].page == at.line.page; i-- {
 		l := s.lines[i]
 		for _, other := range slices.Backward(l.cells) {
 			if other.party == nobody || other.left > c.left+8 && len(l.cells) > 1 || l == at.line && other.index > c.index {
@@ -223,5 +223,5 @@ func (s *sheet) partyAt(at span) (p party, headed bool) {
 			return other.party, true
 		}
 	}
-	return nobody, at.line.page != s.lines[0].page
+	return nobody, at.line.page != s.lines[0].page || at.line.index > letterheadLines
 }

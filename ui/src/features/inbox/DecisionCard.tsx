@@ -5,6 +5,7 @@ import { api, must, useChange, type Schemas } from "../../api/client";
 import { useFormats, useNames, useSession } from "../../api/session";
 import { t, words } from "../../i18n";
 import { actionName, toolName } from "../../words";
+import { FieldCheckCard, fieldCheckHeadline } from "../extraction/InTask";
 import { CitedFrom } from "../knowledge/Cited";
 import { ErasureCard } from "../governance/Erasure";
 import { FollowUp } from "../memos/Decided";
@@ -55,7 +56,8 @@ const reasonText = words({
   ],
 });
 
-export function headline({ kind, employee_name: who, tool }: Decision) {
+export function headline({ kind, employee_name: who, tool, text }: Decision) {
+  if (kind === "field_check") return fieldCheckHeadline(text);
   if (kind === "erasure") return t("Erase a person's data?", "Apagar os dados de uma pessoa?");
   if (kind === "memo_outcome") return t("How did the decision go?", "Como foi a decisão?");
   if (kind === "approval" && tool === "propose_document_change")
@@ -120,6 +122,8 @@ export function DecisionCard({ decision, linked, onEditing }: Props) {
             content={edited ?? decision.arguments}
             onChange={edited === undefined ? undefined : setEdited}
           />
+        ) : decision.kind === "field_check" ? (
+          <FieldCheckCard decision={decision} />
         ) : decision.kind === "erasure" ? (
           <ErasureCard decision={decision} />
         ) : (
@@ -142,7 +146,7 @@ export function DecisionCard({ decision, linked, onEditing }: Props) {
             {t("Waiting for", "Aguardando")} {decision.waiting_for.map((id) => name(id)).join(", ")}
           </Text>
         )}
-        {decision.can_decide && !proposal && !isFollowUp && (
+        {decision.can_decide && !proposal && !isFollowUp && decision.kind !== "field_check" && (
           <Choices
             decision={decision}
             edited={edited}

@@ -20,6 +20,7 @@ const sorts: Record<string, [string, string]> = {
   knowledge_sources: ["Knowledge sources", "Fontes de conhecimento"],
   standing_tasks: ["Standing tasks", "Tarefas permanentes"],
   work_items: ["Work items", "Itens de trabalho"],
+  watching_batches: ["Batches that watch a folder", "Lotes que monitoram uma pasta"],
   watchers: ["Watchers", "Vigias"],
 };
 

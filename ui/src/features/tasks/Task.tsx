@@ -9,6 +9,7 @@ import { Page } from "../../components/Page";
 import { t } from "../../i18n";
 import { AddToTasks } from "../chats/Posting";
 import { ExportEvidence } from "../evidence/ExportEvidence";
+import { Extracted } from "../extraction/InTask";
 import { Files } from "../files/Files";
 import { Erased, LegalHold } from "../governance/Erasure";
 import { TaskLevel } from "../governance/Classification";
@@ -176,6 +177,7 @@ function Content({ task }: { task: View }) {
           <Loaded query={events}>{(entries) => <Conversation task={task} entries={entries} />}</Loaded>
           {events.data?.some(({ tool }) => tool === "submit_decision_memo") && <MemosOfTask task={task.id} />}
           <Handoffs task={task} entries={events.data ?? []} />
+          <Extracted task={task} entries={events.data} />
           {task.status === "waiting_external" && (
             <Alert color="yellow" title={waitText(task.reason)}>
               {task.detail}

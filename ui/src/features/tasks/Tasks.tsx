@@ -3,6 +3,7 @@ import { useSearchParams } from "react-router";
 import { Page, PageTabs } from "../../components/Page";
 import { t } from "../../i18n";
 import { statusName } from "../../words";
+import { Batches } from "../extraction/Batches";
 import { Memos } from "../memos/Memos";
 import { Playbooks } from "../playbooks/Playbooks";
 import { Meetings } from "../meetings/Meetings";
@@ -20,6 +21,7 @@ export default function Work() {
           playbooks: "Playbooks",
           projects: t("Projects", "Projetos"),
           meetings: t("Meetings", "Reuniões"),
+          batches: t("Batches", "Lotes"),
           memos: t("Decision memos", "Memorandos de decisão"),
         }}
       >
@@ -40,6 +42,8 @@ export default function Work() {
         </Tabs.Panel>
         <Tabs.Panel value="meetings">
           <Meetings />
+        <Tabs.Panel value="batches">
+          <Batches />
         </Tabs.Panel>
       </PageTabs>
     </Page>
