@@ -70,7 +70,7 @@ export function ValueInput({ field, label, value, text, error, onChange, onLook 
     source?.snippet && `“${source.snippet}”`,
     value?.value && value.corrected_from === undefined && `${Math.round(value.confidence * 100)}%`,
     value?.corrected_from !== undefined &&
-      `${t("corrected from", "corrigido de")} ${shown(field, value.corrected_from) || "—"}`,
+      `${t("corrected from", "corrigido de")} ${shown(field, value.corrected_from ?? "") || "—"}`,
   ];
   return (
     <Stack gap={2}>
