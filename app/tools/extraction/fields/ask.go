@@ -130,7 +130,7 @@ func (d *document) shape(lines []*line) json.RawMessage {
 	var fields, columns []string
 	for _, s := range d.fields {
 		snippet, value := anyText, anyText
-		if choices := d.choices(s, lines); len(choices) <= mostChoices && (s.Type != Text || s.isNumber()) && s.Type != Bool && s.Type != Enum {
+		if choices := d.choices(s, lines); len(choices) <= mostChoices && (s.Type != Text || len(choices) > 0) && s.Type != Bool && s.Type != Enum {
 			snippet = oneOf(choices)
 		}
 		if s.Type == Enum {
@@ -144,7 +144,13 @@ func (d *document) shape(lines []*line) json.RawMessage {
 		return []byte(object("fields", object(fields...)))
 	}
 	for _, s := range d.columns {
-		columns = append(columns, s.Name, anyText)
+		value := anyText
+		if s.Type != Text {
+			if printed := d.printed(s, lines); len(printed) <= 4*mostChoices {
+				value = oneOf(printed)
+			}
+		}
+		columns = append(columns, s.Name, value)
 	}
 	// A small model repeats its last row until something stops it.
 	most := len(lines)
@@ -154,14 +160,29 @@ func (d *document) shape(lines []*line) json.RawMessage {
 	return []byte(object("fields", object(fields...), "lines", fmt.Sprintf(`{"type":"array","maxItems":%d,"items":%s}`, max(most, 1), object(columns...)), "lines_confidence", confidence))
 }
 
-// choices lists every value of a field's type with its label, whatever code thinks of it: the model's choice must be its own.
+// choices lists the snippets that a field's is chosen from. It leaves out what is known to be something else, and keeps
+// what has a label that code does not know, so the model can still disagree. Free text has choices only for a number or a party.
 func (d *document) choices(s *sought, lines []*line) (quotes []string) {
 	for _, c := range d.candidatesOf(s) {
-		if c.line.index >= lines[0].index && c.line.index <= lines[len(lines)-1].index && len(quotes) <= mostChoices && !slices.Contains(quotes, c.quote()) {
+		offered := c.fit >= loose && (s.Type != Text || s.isNumber() || s.party != nobody) || c.fit == unknown && s.Type != Text && !c.line.isRow()
+		if offered && c.line.index >= lines[0].index && c.line.index <= lines[len(lines)-1].index && len(quotes) <= mostChoices && !slices.Contains(quotes, c.quote()) {
 			quotes = append(quotes, c.quote())
 		}
 	}
 	return quotes
+}
+
+// printed lists a column's possible values as they stand in some lines.
+func (d *document) printed(s *sought, lines []*line) (texts []string) {
+	for _, l := range lines {
+		for _, c := range d.candidatesIn(s, l) {
+			if columnFit(s, &c) != rival || !l.isRow() {
+				texts = append(texts, c.text())
+			}
+		}
+	}
+	slices.Sort(texts)
+	return slices.Compact(texts)
 }
 
 func oneOf(choices []string) string {

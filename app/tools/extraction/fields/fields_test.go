@@ -42,6 +42,7 @@ func TestAValueIsHeldToTheDocument(t *testing.T) {
 		doubt                             Doubt
 	}{
 		{total, sums, "Total 108.00", "108.00", "108.00", ""},
+		{total, sums, "Total 108.00", "TOTAL 108.00", "108.00", ""},
 		{total, sums, "Subtotal 100.00", "100.00", "100.00", Mislabelled},
 		{total, sums, "Amount due 108.00", "108.00", "108.00", NoSnippet},
 		{total, sums, "Total 108.00", "180.00", "180.00", Unsupported},
@@ -94,6 +95,13 @@ func TestAValueIsHeldToTheDocument(t *testing.T) {
 		v := readWith(t, form, Source{Pages: []string{c.text}}, fmt.Sprintf(`{"fields": {"x": {"snippet": %q, "value": %q, "confidence": 0.9}}}`, c.snippet, c.value)).Fields["x"]
 		assert.Equal(t, [2]string{c.want, string(c.doubt)}, [2]string{v.Value, string(v.Doubt)}, "%q in %q", c.snippet, c.text)
 	}
+}
+
+func TestTheModelIsOfferedOnlyWhatIsPrinted(t *testing.T) {
+	d := formOf(t, fmt.Sprintf(billing, "")).open(Source{Pages: []string{"Item   Qty   Price   Amount\nBolts    2    5.00    10.00\n\n\n\nSubtotal   10.00\nLevy   1.00\nTotal   11.00"}})
+	shape := string(d.shape(d.lines))
+	assert.Contains(t, shape, `"snippet":{"enum":["","Levy 1.00","Total 11.00"]}`)
+	assert.Contains(t, shape, `"amount":{"enum":["","1.00","10.00","11.00"]}`)
 }
 
 func TestWhatElseMakesAValueDoubtful(t *testing.T) {

@@ -16,7 +16,8 @@ const mostOthers = 6
 
 // matches reports whether a value that a model wrote is one of a candidate's readings.
 func (s *sought) matches(c *candidate, value string) bool {
-	if s.Type != Text && oneLine(c.text()) == oneLine(value) {
+	// A small model repeats the label in the value.
+	if s.Type != Text && oneLine(c.text()) == oneLine(value) || c.label != "" && strings.EqualFold(c.quote(), oneLine(value)) {
 		return true
 	}
 	for _, reading := range read(s.Type, value) {

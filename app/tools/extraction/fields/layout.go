@@ -45,6 +45,9 @@ type line struct {
 	head  *line
 }
 
+// isRow reports whether a line looks like one of a table of line items.
+func (l *line) isRow() bool { return len(l.cells) > 3 && l.head != nil }
+
 // sheet is a document's lines that say something.
 type sheet struct {
 	lines []*line

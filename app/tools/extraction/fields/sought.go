@@ -151,7 +151,7 @@ func (d *document) weigh(s *sought, c candidate) candidate {
 		c.label = labels[0].text
 	}
 	// All sorts of things have a number, and a row's figures have their meaning from the table's heading.
-	if c.fit == loose && (s.isNumber() || s.kind == Money && len(c.line.cells) > 3 && c.line.head != nil) {
+	if c.fit == loose && (s.isNumber() || s.kind == Money && c.line.isRow()) {
 		c.fit = unknown
 	}
 	if s.party != nobody {
