@@ -62,7 +62,7 @@ func TestBrowserMakesASchemaAndChecksABatchFromTheKeyboard(t *testing.T) {
 	p.do("take the suggestions", chromedp.KeyEvent("1", chromedp.KeyModifiers(chromedp.ModifierAlt)), chromedp.KeyEvent(kb.Enter), chromedp.KeyEvent("1", chromedp.KeyModifiers(chromedp.ModifierAlt)))
 	p.await(`document.querySelectorAll(".sheet img ~ mark").length === 1 && document.activeElement.value === "` + invoice.Want["issue_date"] + `"`)
 	p.inspect("extraction-check")
-	p.do("confirm", chromedp.KeyEvent(kb.Enter), chromedp.KeyEvent(kb.Enter))
+	p.do("confirm", chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(chromedp.ModifierCtrl)))
 	p.see("Fields of " + invoice.Name)
 	task := batchTasks(s.Client, "/api/batches/1")[0]
 	s.Await(task, "done")

@@ -122,7 +122,7 @@ func (form *Form) vetCheck(check Check, names []string) error {
 	}
 	for _, name := range parsed.Names() {
 		if !slices.Contains(names, name) {
-			return fmt.Errorf("%s is neither a field nor a column", name)
+			return fmt.Errorf("the name %s is neither a field nor a column", name)
 		}
 	}
 	// Only a mistake of types fails on every sample. A division by zero fails on some.

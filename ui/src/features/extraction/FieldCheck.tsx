@@ -52,8 +52,8 @@ function Check({ extraction: x, decision }: { extraction: Extraction; decision?:
   const [errors, setErrors] = useState<Record<string, string>>({});
   const [despite, setDespite] = useState(false);
   const [place, setPlace] = useState<Found["place"]>();
-  const form = useRef<HTMLFormElement>(null);
-  const stops = () => [...(form.current?.querySelectorAll<HTMLElement>("[data-doubtful], [type=submit]") ?? [])];
+  const form = useRef<HTMLDivElement>(null);
+  const stops = () => [...(form.current?.querySelectorAll<HTMLElement>("[data-doubtful], [data-confirm]") ?? [])];
   useEffect(() => stops()[0]?.focus(), []);
   useEffect(() => form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus(), [errors]);
 
@@ -171,14 +171,7 @@ function Check({ extraction: x, decision }: { extraction: Extraction; decision?:
   return (
     <Page title={x.file.name} about={about}>
       <div className="field-check">
-        <form
-          ref={form}
-          onKeyDown={onKeyDown}
-          onSubmit={(event) => {
-            event.preventDefault();
-            confirm();
-          }}
-        >
+        <div ref={form} onKeyDown={onKeyDown}>
           <Stack gap="xs">
             {warnings.map((warning) => (
               <Alert key={warning} color="yellow" py="xs">
@@ -199,7 +192,7 @@ function Check({ extraction: x, decision }: { extraction: Extraction; decision?:
             {decision && (
               <>
                 <Group gap="xs">
-                  <Button type="submit" loading={decide.isPending}>
+                  <Button data-confirm loading={decide.isPending} onClick={confirm}>
                     {t("Confirm", "Confirmar")}
                   </Button>
                   <Delete
@@ -228,7 +221,7 @@ function Check({ extraction: x, decision }: { extraction: Extraction; decision?:
               </Add>
             )}
           </Stack>
-        </form>
+        </div>
         <Sheet extraction={x} place={place} />
       </div>
     </Page>

@@ -39,6 +39,16 @@ const keyOf = (label: string, joiner: string) =>
     .replace(/^[^a-z]+|[^a-z0-9]+$/g, "")
     .slice(0, 40);
 
+/** Lists each input by its path, so that a refusal shows only beside it. */
+const byPath = (values: Values) => ({
+  ...values,
+  ...Object.fromEntries(
+    (["fields", "lines", "checks"] as const).flatMap((list) =>
+      values[list].flatMap((item, i) => Object.keys(item).map((part) => [`${list}.${i}.${part}`, true] as const)),
+    ),
+  ),
+});
+
 export default function SchemaEditor() {
   const { name } = useParams();
   const teams = useTeams();
@@ -78,7 +88,7 @@ function Editor({ schema }: { schema?: Schema }) {
           body: { ...values, archived: false },
         }),
       ),
-    { form, saved: true, done: () => navigate("/extraction") },
+    { form: { setErrors: form.setErrors, getValues: () => byPath(values) }, saved: true, done: () => navigate("/extraction") },
   );
   const archive = useChange(
     () => must(api.DELETE("/api/extraction/schemas/{name}", { params: { path: { name: values.name } } })),
