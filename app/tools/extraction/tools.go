@@ -149,7 +149,7 @@ func (f *feature) textOf(ctx context.Context, original *file.File) (source field
 		doc.Pages = strings.Split(strings.TrimRight(doc.Text, "\f\n"), "\f")
 	}
 	for i, page := range doc.Pages {
-		doc.Pages[i] = fields.Wrap(page)
+		doc.Pages[i] = fields.Tidy(page)
 	}
 	return fields.Source{Pages: doc.Pages, FirstPage: 1, Blurred: doc.Blurred, Partial: doc.Partial, Notes: doc.Notes}, nil
 }

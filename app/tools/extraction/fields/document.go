@@ -22,10 +22,12 @@ type Source struct {
 
 const longestLine = 1500
 
-// Wrap breaks a page's very long lines, since a line is the least that a model is asked about.
-func Wrap(page string) string {
+var hardSpaces = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2009", " ")
+
+// Tidy gives a page plain spaces, and breaks its very long lines, since a line is the least that a model is asked about.
+func Tidy(page string) string {
 	var wrapped strings.Builder
-	for line := range strings.Lines(page) {
+	for line := range strings.Lines(hardSpaces.Replace(page)) {
 		for len(line) > longestLine {
 			head := text.Head(line, longestLine)
 			wrapped.WriteString(head + "\n")

@@ -25,6 +25,9 @@ func formOf(t testing.TB, text string) *Form {
 
 func readWith(t *testing.T, form *Form, source Source, reply string) Reading {
 	source.FirstPage = 1
+	for i, page := range source.Pages {
+		source.Pages[i] = Tidy(page)
+	}
 	r, err := form.Read(t.Context(), source, 1<<20, func(_ context.Context, _ []llm.Message, shape json.RawMessage) (string, error) {
 		assert.True(t, json.Valid(shape))
 		return reply, nil
@@ -89,6 +92,7 @@ func TestAValueIsHeldToTheDocument(t *testing.T) {
 		{`"label": "Invoice number"`, "Invoice INV/2027/0008", "Invoice INV/2027/0008", "0008", "0008", Unsupported},
 		{`"label": "Policy", "rule": "[A-Z]{2}-\\d+"`, "Policy: 7-AB", "Policy: 7-AB", "7-AB", "7-AB", BreaksRule},
 		{`"label": "Holder", "printed_as": ["Segurado"]`, "Segurado: Zoë Müller", "Segurado: Zoe Muller", "Zoe Muller", "Zoë Müller", ""},
+		{`"label": "Holder"`, "Holder:\u00a0Ana\u00a0Lima", "Holder: Ana Lima", "Ana Lima", "Ana Lima", ""},
 		{`"label": "Holder"`, "Zoë Müller", "Zoë Müller", "Zoë Müller", "Zoë Müller", Unlabelled},
 	} {
 		form := formOf(t, `{"fields": [{"name": "x", `+c.field+`}]}`)

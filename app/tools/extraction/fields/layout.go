@@ -56,7 +56,7 @@ type sheet struct {
 }
 
 var (
-	gaps = regexp.MustCompile(`[ \x{a0}]*(?:[|\t]|\.{4,}|[ \x{a0}]{2})[ \x{a0}]*`)
+	gaps = regexp.MustCompile(` *(?:[|\t]|\.{4,}|  ) *`)
 	// ruledWidth stands for the width of a cell where bars or tabs, and not spaces, tell the columns.
 	ruledWidth = 1000
 )
@@ -105,12 +105,12 @@ func (l *line) split() {
 
 // trimmed leaves out spaces, and the marks of Markdown.
 func (l *line) trimmed(start, end int) span {
-	text := strings.TrimLeft(l.text[start:end], " *\u00a0")
+	text := strings.TrimLeft(l.text[start:end], " *")
 	if l.number == 0 || strings.HasPrefix(text, "##") {
 		text = strings.TrimLeft(text, "# ")
 	}
 	start = end - len(text)
-	return span{l, start, start + len(strings.TrimRight(text, " *\u00a0\r"))}
+	return span{l, start, start + len(strings.TrimRight(text, " *\r"))}
 }
 
 // headingOf tells whose section a cell begins, if anybody's.

@@ -34,7 +34,7 @@ var patterns = []struct {
 	{Date, regexp.MustCompile(`\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)`)},
 	{Date, regexp.MustCompile(`(?i)\b\d\d?(?:st|nd|rd|th|º)?(?:(?: de |[-/ ]|\. )\pL{3,9}\.?(?: de |[-/ ]|, )\d{4}|[-/]\pL{3}[-/]\d\d)`)},
 	{Date, regexp.MustCompile(`\pL{3,9}\.? \d\d?(?:st|nd|rd|th)? ?,? \d{4}`)},
-	{Money, regexp.MustCompile(`\(?` + minus + `(?:` + currency + ` ?)?` + minus + `(?:\d{1,3}(?:[ '\x{a0}\x{202f}]\d{3})+[.,]\d+|\d(?:[\d.,]*\d)?)(?:\)|-$| ?[CD]R?$)?`)},
+	{Money, regexp.MustCompile(`\(?` + minus + `(?:` + currency + ` ?)?` + minus + `(?:\d{1,3}(?:[ ']\d{3})+[.,]\d+|\d(?:[\d.,]*\d)?)(?:\)|-$| ?[CD]R?$)?`)},
 }
 
 // scan finds a cell's tokens, in their order.
