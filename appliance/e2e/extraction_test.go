@@ -120,7 +120,9 @@ func TestPromiseADoubtfulFieldWaitsForAPersonThroughARestart(t *testing.T) {
 	assert.Equal(t, `["field_check",["total"]]`, check.Get("[kind,arguments.doubtful]").Raw)
 	assert.Equal(t, `["100.00","mislabelled","1234.50"]`, s.Get(task+"/extractions").Get("items.0.fields.total.[value,doubt,others.0.value]").Raw)
 	s.Restart()
-	correct := func(values Object) Response { return s.Decide(check, "approve", Object{"arguments": Object{"values": values}}) }
+	correct := func(values Object) Response {
+		return s.Decide(check, "approve", Object{"arguments": Object{"values": values}})
+	}
 	assert.Contains(t, correct(Object{"total": "1.234,50"}).Get("data").Raw, "arguments.values.total")
 	assert.Contains(t, correct(Object{"total": "1234.5", "seller_cnpj": "11.222.333/0001-82"}).Body, "check digits")
 	assert.Contains(t, correct(Object{"total": "1234"}).Body, "The lines add up")
@@ -214,7 +216,9 @@ func TestPromiseExtractionKeepsTheModelsTerms(t *testing.T) {
 	secret["classification"] = "restricted"
 	s.Must(put, "/api/projects/audit", Object{"name": "Audit", "team": "finance", "budget": "0.15"})
 	batch, task := startBatch(s.Client, Object{"project": "audit"}, secret, Attach("a.txt", billText("1", "x")), Attach("b.txt", billText("2", "x")), Attach("c.txt", billText("3", "x")))
-	reasons := func() string { return s.Get(batch + "/documents").Get(`items.#(reason=="budget")#|#`).Raw + s.Get(batch).Get("progress.[done,failed]").Raw }
+	reasons := func() string {
+		return s.Get(batch+"/documents").Get(`items.#(reason=="budget")#|#`).Raw + s.Get(batch).Get("progress.[done,failed]").Raw
+	}
 	Until(t, func() bool { return reasons() == "1[2,1]" }, reasons)
 	s.Must(put, "/api/projects/audit", Object{"budget": "5"})
 	s.Await(task, "done")
@@ -255,7 +259,10 @@ func TestAFolderFeedsABatchOnceAndPassesToASuccessor(t *testing.T) {
 	batch, task := startBatch(ana, Object{"folder": "scans"})
 	arrive := func(name, number string) {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(billText(number, "x")), 0o600))
-		Until(t, func() bool { s.Advance(31 * time.Second); return strings.Contains(s.Get(batch+"/documents").Body, name) }, func() string { return s.Get(batch).Body })
+		Until(t, func() bool {
+			s.Advance(31 * time.Second)
+			return strings.Contains(s.Get(batch+"/documents").Body, name)
+		}, func() string { return s.Get(batch).Body })
 		awaitConsolidated(s.Client, task, name+",1,Passed")
 		s.Await(task, "waiting_task")
 	}
@@ -275,7 +282,9 @@ func (c *company) extractionRows() []row {
 	const path, builders = "/api/extraction/schemas", admins + "maintainer "
 	c.Model.Script(billReader(c.Model.Scripted()))
 	c.Must(put, path, billSchema)
-	files := func(note string) Object { return Object{"schema": "bill", "files": []Object{Attach(note+".txt", billText("1", note))}} }
+	files := func(note string) Object {
+		return Object{"schema": "bill", "files": []Object{Attach(note+".txt", billText("1", note))}}
+	}
 	batch, task := startBatch(c.author, files("planted-team-text"))
 	c.author.Await(task, "done")
 	document := batchTasks(c.author, batch)[0]

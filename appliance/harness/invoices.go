@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
@@ -39,13 +40,13 @@ type printed struct {
 // row moves down and writes pairs of a place and a text. A text with a negative place ends there, as figures do.
 func (p *printed) row(down int, pairs ...any) {
 	p.y += down
-	for i := 0; i < len(pairs); i += 2 {
-		x, text := pairs[i].(int), pairs[i+1].(string)
+	for pair := range slices.Chunk(pairs, 2) {
+		x, text := pair[0].(int), pair[1].(string)
 		if x < 0 {
 			x = -x - len(text)*9/2
 		}
 		encoded, _ := charmap.Windows1252.NewEncoder().String(text) // the texts are ours
-		fmt.Fprintf(p, "BT /F 8 Tf %d %d Td <%x> Tj ET\n", x, 842-p.y, encoded)
+		fmt.Fprintf(&p.Buffer, "BT /F 8 Tf %d %d Td <%x> Tj ET\n", x, 842-p.y, encoded)
 	}
 }
 

@@ -78,7 +78,7 @@ func (f *feature) createBatch(_ context.Context, m *people.Member, in *struct {
 	}
 	t, err := f.Tasks.Tasks.Create(state, in.Body.DedupeKey, func(e *task.Edit) error {
 		b.task = e.ID
-		e.Say(m.ID, fmt.Sprintf(f.say("Consolidate the documents of this batch, with the schema %s.", "Consolide os documentos deste lote, com o esquema %s."), b.schema), nil)
+		e.Say(m.ID, fmt.Sprintf(f.say("Consolidate the documents of this batch, with the schema %s.", "Reúna os documentos deste lote, com o esquema %s."), b.schema), nil)
 		e.Set(task.WaitingTask, awaitsDocuments, "")
 		e.Tx.OnCommit(f.Folders.LookNow)
 		err := cmp.Or(f.TakesWork(worker.ID), e.Tx.Exec(`INSERT INTO batches VALUES (?, ?, ?, 0, '')`, e.ID, b.schema, b.folder),

@@ -77,7 +77,7 @@ func (c *consolidation) summary() string {
 		}
 	}
 	if c.duplicates > 0 {
-		told += fmt.Sprintf("- %s: %d\n", c.say("Likely duplicates", "Prováveis duplicatas"), c.duplicates)
+		told += fmt.Sprintf("- %s: %d\n", c.say("Likely duplicates", "Provável duplicata"), c.duplicates)
 	}
 	return told
 }

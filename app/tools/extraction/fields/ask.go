@@ -133,9 +133,10 @@ func (d *document) shape(lines []*line) json.RawMessage {
 		if choices := d.choices(s, lines); len(choices) <= mostChoices && (s.Type != Text || len(choices) > 0) && s.Type != Bool && s.Type != Enum {
 			snippet = oneOf(choices)
 		}
-		if s.Type == Enum {
+		switch s.Type {
+		case Enum:
 			value = oneOf(s.Options)
-		} else if s.Type == Bool {
+		case Bool:
 			value = oneOf([]string{"true", "false"})
 		}
 		fields = append(fields, s.Name, object("snippet", snippet, "value", value, "confidence", confidence))

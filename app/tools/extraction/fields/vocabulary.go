@@ -37,12 +37,12 @@ var (
 		{kind: Money, labels: phrases("subtotal, sub total, net, untaxed, before tax, excl vat, produtos, mercadorias, servicos, itens, zwischensumme, netto, nettobetrag")},
 		{kind: Money, labels: phrases("shipping, freight, delivery, frete, envio, versand")},
 		{kind: Money, miscellany: true, labels: phrases("paid, previous, credits, deposit, weight, items, hours, pago, anterior, troco, peso, base, seguro, ipi, pis, cofins, irrf, inss, csll, tributos, juros, multa, retido, deducoes, parcela, unit, unitario")},
-		{kind: Date, labels: phrases("date, issue, issued, emissao, emitida, emitido, emision, rechnungsdatum")},
+		{kind: Date, labels: phrases("date, issue, issued, emissao, emitida, emitido, emisión, rechnungsdatum")},
 		{kind: Date, labels: phrases("due, payment due, due by, pay by, payable by, vencimento, vence, venc, vencto, pagar ate, vencimiento, fallig, zahlungsziel")},
 		{kind: Date, miscellany: true, labels: phrases("delivery, delivered, ship, shipped, order, period, paid, printed, entrega, saida, entrada, pedido, competencia, periodo, pagamento, processamento, recebimento, autorizacao, lieferdatum")},
 	}
 
-	columnHeads    = phrases("description, item, items, product, service, descricao, discriminacao, produto, servico, descripcion, beschreibung, bezeichnung")
+	columnHeads    = phrases("description, item, items, product, service, descricao, discriminacao, produto, servico, descripción, beschreibung, bezeichnung")
 	quantity       = &concept{kind: Money, labels: phrases("quantity, qty, hours, quantidade, quant, qtd, qtde, cantidad, menge, anzahl")}
 	columnConcepts = []*concept{
 		quantity, discount, tax,

@@ -88,7 +88,11 @@ function Editor({ schema }: { schema?: Schema }) {
           body: { ...values, archived: false },
         }),
       ),
-    { form: { setErrors: form.setErrors, getValues: () => byPath(values) }, saved: true, done: () => navigate("/extraction") },
+    {
+      form: { setErrors: form.setErrors, getValues: () => byPath(values) },
+      saved: true,
+      done: () => navigate("/extraction"),
+    },
   );
   const archive = useChange(
     () => must(api.DELETE("/api/extraction/schemas/{name}", { params: { path: { name: values.name } } })),

@@ -15,7 +15,7 @@ export function useTyping() {
     typed,
     shown: (field: Field, value: string) => (field.type === "date" && value ? date(value) : typed(field, value)),
     /** It is undefined for a number that is not in the site's format. */
-    exact(field: Field, text: string, was = "") {
+    exact: (field: Field, text: string, was = "") => {
       if (text === typed(field, was)) return was;
       if (!isNumeric(field) || !text.trim()) return text;
       return readNumber(text) === undefined
