@@ -59,7 +59,7 @@ func TestBrowserMakesASchemaAndChecksABatchFromTheKeyboard(t *testing.T) {
 	p.press("Check the fields")
 	p.see("This looks like another field's value.")
 	p.await(`!!document.querySelector(".sheet img")`)
-	p.do("take the suggestions", chromedp.KeyEvent("1", chromedp.KeyModifiers(chromedp.ModifierAlt)), chromedp.KeyEvent(kb.Enter), chromedp.KeyEvent("1", chromedp.KeyModifiers(chromedp.ModifierAlt)))
+	p.do("take the suggestions", chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(chromedp.ModifierAlt)), chromedp.KeyEvent(kb.Enter), chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(chromedp.ModifierAlt)))
 	p.await(`document.querySelectorAll(".sheet img ~ mark").length === 1 && document.activeElement.value === "` + invoice.Want["issue_date"] + `"`)
 	p.inspect("extraction-check")
 	p.do("confirm", chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(chromedp.ModifierCtrl)))

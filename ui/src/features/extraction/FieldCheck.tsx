@@ -110,6 +110,7 @@ function Check({ extraction: x, decision }: { extraction: Extraction; decision?:
     const at = event.target as HTMLElement;
     if (event.key !== "Enter" || (at.tagName === "BUTTON" && !event.ctrlKey && !event.metaKey && !event.repeat)) return;
     event.preventDefault();
+    if (event.altKey) return;
     if (event.repeat) return; // a key that is held must not confirm the next document too
     if (event.ctrlKey || event.metaKey) return confirm();
     const lies = (side: number) => (stop: HTMLElement) => at.compareDocumentPosition(stop) & side;

@@ -40,6 +40,7 @@ export function ValueInput({ field, label, value, text, error, onChange, onLook 
   const { typed, shown } = useTyping();
   const others = (onChange && value?.others) ?? [];
   const source = others.find((other) => typed(field, other.value) === text) ?? value;
+  const next = others[(others.findIndex((other) => other === source) + 1) % others.length];
   const take = (other?: Found) => {
     if (!other) return;
     onChange?.(typed(field, other.value));
@@ -54,9 +55,7 @@ export function ValueInput({ field, label, value, text, error, onChange, onLook 
     onFocus: () => onLook(source?.place ?? others[0]?.place),
     onChange: ({ currentTarget }: { currentTarget: { value: string } }) => onChange?.(currentTarget.value),
     onKeyDown(event: KeyboardEvent) {
-      if (!event.altKey || event.ctrlKey || !/^Digit[1-9]$/.test(event.code)) return;
-      event.preventDefault();
-      take(others[Number(event.code.at(-1)) - 1]);
+      if (event.altKey && event.key === "Enter") take(next);
     },
   };
   const options =
@@ -101,7 +100,7 @@ export function ValueInput({ field, label, value, text, error, onChange, onLook 
             maw="100%"
             title={other.snippet}
             onClick={() => take(other)}
-            rightSection={<Kbd size="xs">Alt+{i + 1}</Kbd>}
+            rightSection={other === next && <Kbd size="xs">Alt+Enter</Kbd>}
           >
             {shown(field, other.value)}
           </Button>
