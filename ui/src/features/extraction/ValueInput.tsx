@@ -65,9 +65,10 @@ export function ValueInput({ field, label, value, text, error, onChange, onLook 
           { value: "false", label: t("No", "Não") },
         ]
       : field.options;
+  const untouched = text === typed(field, value?.value);
   const notes = [
     source?.snippet && `“${source.snippet}”`,
-    value?.value && value.corrected_from === undefined && `${Math.round(value.confidence * 100)}%`,
+    untouched && value?.value && value.corrected_from === undefined && `${Math.round(value.confidence * 100)}%`,
     value?.corrected_from !== undefined &&
       `${t("corrected from", "corrigido de")} ${shown(field, value.corrected_from ?? "") || "—"}`,
   ];
@@ -83,7 +84,7 @@ export function ValueInput({ field, label, value, text, error, onChange, onLook 
           {...common}
         />
       )}
-      {onChange && value?.doubt && (
+      {onChange && untouched && value?.doubt && (
         <Text size="xs" fw={600}>
           {doubtText(value.doubt)}
         </Text>
