@@ -42,6 +42,7 @@ export default function Work() {
         </Tabs.Panel>
         <Tabs.Panel value="meetings">
           <Meetings />
+        </Tabs.Panel>
         <Tabs.Panel value="batches">
           <Batches />
         </Tabs.Panel>
