@@ -201,6 +201,7 @@ func TestPromiseADecisionIsFollowedUpAndCountedForItsReaders(t *testing.T) {
 	assert.JSONEq(t, counted, s.Get(record).Body)
 
 	// Retention takes the memos, the open question and the answered one's note, and leaves the counts.
+	awaitTimers(s)
 	s.Must(put, "/api/governance", Object{"retention_days": Object{"internal": 1}})
 	s.Advance(day)
 	Until(t, func() bool {

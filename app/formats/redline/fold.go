@@ -36,8 +36,9 @@ func plainer(r rune) rune {
 
 func fold(s string) folded {
 	out, from := make([]byte, 0, len(s)), make([]int32, 0, len(s)+1)
-	for i, size := 0, 1; i < len(s); i += size {
-		at := int32(i) //nolint:gosec // a text has at most maxText bytes
+	var size int
+	for i := 0; i < len(s); i += size {
+		at := int32(i)
 		if size = 1; s[i] > ' ' && s[i] < utf8.RuneSelf && (i+1 == len(s) || s[i+1] < utf8.RuneSelf) {
 			out, from = append(out, s[i]), append(from, at)
 			continue

@@ -24,7 +24,7 @@ func TestAChangeKeepsWhatIsAroundIt(t *testing.T) {
 		want   string
 	}{
 		"words keep their own looks": {paragraph(bold("30"), run(" days")), to("30 days", "6 weeks"), "*6* weeks"},
-		"typography":                 {paragraph(run("the “Fee”\u00a0is du\u00ade – nowe\u0301")), to(`"Fee" is due - nowé`, `"Fee" is due - later`), "the “Fee”\u00a0is du\u00ade – later"},
+		"typography":                 {paragraph(run("the “Fee”\u00a0is du\u00ade – cafe\u0301")), to(`"Fee" is due - café`, `"Fee" is due - later`), "the “Fee”\u00a0is du\u00ade – later"},
 		"a part of a number":         {paragraph(run("130 days, 1,30 days, 30 days")), to("30 days", "45 days"), "130 days, 1,30 days, 45 days"},
 		"every place":                {paragraph(run("Acme and "), bold("Acme")), redline.Change{Before: "Acme", After: "Apex", All: true}, "Apex and *Apex*"},
 		"after a link":               {paragraph(link("terms")), to("terms", "terms apply"), "[_terms_] apply"},

@@ -90,7 +90,9 @@ func asMarkdown(parts []Part) []byte {
 }
 
 // Reads reports whether a member may read the document.
-func (l *Library) Reads(m *people.Member, h *Held) bool { return l.reads(m, h.Source, &h.record.readers) }
+func (l *Library) Reads(m *people.Member, h *Held) bool {
+	return l.reads(m, h.Source, &h.record.readers)
+}
 
 // Keepers lists the members who look after the source that a [Held] document's Kept names.
 func (l *Library) Keepers(kept string) (ids []string) {

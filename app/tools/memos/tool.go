@@ -24,12 +24,12 @@ const maxMemoBytes = 100_000
 //go:embed schema.json
 var schema []byte
 
-var cue = regexp.MustCompile(`(?i)\b(memo|decid|decis|recommend|recomend|choose|choice|escolh|should we|devemos|which (supplier|vendor|option)|qual (fornecedor|opção)|pros and cons|prós e contras|vale a pena)`)
+var cue = regexp.MustCompile(`(?i)\b(memo|decid|decis|recomm?end|choose|choice|escolh|should we|devemos|which (supplier|vendor|option)|qual (fornecedor|opção)|pros and cons|prós e contras|vale a pena)`)
 
 func (s *memos) registerTool() error {
 	return tool.Add(s.Registry, tool.Definition[submitted]{
 		Name: "submit_decision_memo", Description: "When asked to choose, deliver the weighed options. Code adds up the totals.",
-		Group: "memos", Action: authority.Sandbox, Schema: json.RawMessage(tool.Unwrap(schema)), Cue: cue, Run: s.submit,
+		Group: "memos", Action: authority.Sandbox, Schema: tool.Unwrap(schema), Cue: cue, Run: s.submit,
 	})
 }
 
