@@ -43,6 +43,7 @@ eval: build
 bench: build
 	@$(SCRIPTS)/install.sh sandbox postgres peers
 	go test -run '^$$' -bench . -benchtime 1x -timeout 60m ./appliance/bench
+	go test -run '^$$' -bench . ./app/core/formula ./app/tools/calculators
 
 # The UI's types of the API: a site's, and a hub's.
 schemas: build

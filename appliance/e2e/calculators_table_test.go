@@ -49,6 +49,7 @@ func TestACalculatorRunsOverEveryRowOfATable(t *testing.T) {
 		{head + "A,1.000,2027-01-10,2027-01-25\n", "can be read in two ways", nil},
 		{head + "A,1.000,2027-01-10,2027-01-25\n", "= 25.00\n", Object{"decimal": "comma"}},
 		{head + "A,1.000,2027-01-10,2027-01-25\nB,soon,2027-01-10,2027-01-25\n", "no row could be calculated", nil},
+		{head + "A,1000,46397,46412\n", "format the column as dates", Object{"inputs": Object{"amount": nil}}},
 		{head + "A,1000,01/02/2027,01/03/2027\n", `dates "day_first"`, nil},
 		{head + "A,1000,01/02/2027,01/03/2027\n", "= 20.33\n", Object{"dates": "month_first"}},
 		{head + "A,10,2027-01-10,2027-01-25\nB,30,2027-01-10,2027-01-25\nTotal,40,,\n", "over 2 rows = 1.00\n", nil},

@@ -103,6 +103,18 @@ func TestAnErrorMarksItsPlace(t *testing.T) {
 	}
 }
 
+func BenchmarkRefusal(b *testing.B) {
+	for name, source := range map[string]string{"exponent": "9 ** 9 ** 9", "growth": "99999 ** 99999", "literal": "1e999999999", "nesting": strings.Repeat("(", 3999) + "1"} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if _, err := eval(source); err == nil {
+					b.Fatal("it was not refused")
+				}
+			}
+		})
+	}
+}
+
 func FuzzFormula(f *testing.F) {
 	for _, seed := range []string{
 		`round(pct(amount, 2.5) / 3, 2) if days_between(due, "2027-03-01") > 30 else 0`, `lines[0]["qty"] <= 10 < 11`, `(1 + n / 12) ** 360`, `2 ** 0.5`,

@@ -130,6 +130,8 @@ func (c *Cells) Dates(column int) func(row int) (time.Time, error) {
 		switch read := cmp.Or(d.ways&way, d.ways); {
 		case cell == "":
 			return none, errEmpty
+		case d.ways == 0 && isNumber(cell):
+			return none, fmt.Errorf("has the number %.40s; format the column as dates and save it again", shown(cell))
 		case d.ways == 0:
 			return none, fmt.Errorf("has %.40q, which is not a date", shown(cell))
 		case read == either && d.days[0] != d.days[1]:

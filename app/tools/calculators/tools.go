@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -116,6 +117,7 @@ func (f *feature) prepare(a arguments) (*certified, Values, error) {
 		return nil, nil, fault.Invalid("calculator", "no certified one is named %.70q. There are:\n%s", a.Calculator, f.listing())
 	}
 	c := f.certified(item)
+	maps.DeleteFunc(a.Inputs, func(_ string, value json.RawMessage) bool { return decode(value) == nil })
 	given, err := byInput(c, "inputs", a.Inputs)
 	for _, input := range c.Inputs {
 		if _, doubt := mapLeaves(decode(given[input.Name]), f.doubter(input.Type)); doubt != nil {

@@ -73,8 +73,8 @@ export function Steps({ sheet, change, readOnly, outcome }: Editing & { outcome?
                   error={problem && worked?.formula && <Pointed formula={worked.formula} problem={problem} />}
                   onChange={(event) => change({ steps: patched(steps, i, { formula: event.currentTarget.value }) })}
                 />
-                <Box component="output" w={140} pt={8} title={whole(worked?.value)}>
-                  <Text span display="block" ta="right" fw={isOutput ? 600 : 400} truncate>
+                <Box component="output" w={150} pt={8} pr={8} title={whole(worked?.value)}>
+                  <Text span display="block" ta="right" fw={isOutput ? 600 : 400} className="verbatim">
                     {shown(worked?.value)}
                   </Text>
                 </Box>
