@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json/v2"
 	"errors"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -49,7 +48,7 @@ func (r Revised[T, V]) Register(a *API) {
 		})
 	}
 	Handle(a, route("GET", "", "List the %s"), r.list)
-	byName(route("GET", "/{name}", "Get a %"), r.Shelf.Get)
+	byName(route("GET", "/{name}", "Get a %"), func(_ *people.Member, name string) (*revision.Item[T], error) { return r.Shelf.Get(name) })
 	Handle(a, route("PUT", "/{name}", "Create a %, or change its draft"), func(_ context.Context, m *people.Member, in *struct {
 		Named
 		Guarded
@@ -107,17 +106,16 @@ func (r Revised[T, V]) answer(m *people.Member) func(*revision.Item[T], error) (
 }
 
 func (r Revised[T, V]) list(_ context.Context, m *people.Member, in *Names) (*Body[Page[V]], error) {
-	seen := slices.DeleteFunc(r.Shelf.All(), func(item *revision.Item[T]) bool { return !r.Shelf.Sees(m, item) })
-	page := PageByName(seen, in, func(item *revision.Item[T]) string { return item.Name })
+	page := PageByName(r.Shelf.All(), in, func(item *revision.Item[T]) string { return item.Name })
 	views := mapped(page.Items, func(item *revision.Item[T]) V { return r.View(r.Shelf.Head(m, item), item.Latest.Content) })
 	return Answer(Page[V]{Items: views, Next: page.Next}, nil)
 }
 
-func (r Revised[T, V]) versions(_ context.Context, m *people.Member, in *struct {
+func (r Revised[T, V]) versions(_ context.Context, _ *people.Member, in *struct {
 	Named
 	Paging
 }) (*Body[Page[revision.Version[T]]], error) {
-	item, err := r.Shelf.Get(m, in.Name)
+	item, err := r.Shelf.Get(in.Name)
 	if err != nil {
 		return nil, err
 	}

@@ -29,17 +29,22 @@ var (
 	tokenPattern = regexp.MustCompile(`^(?:((?:\d+(?:\.\d+)?|\.\d+)(?:[eE][+-]?\d+)?)` +
 		`|("(?:[^"\\]|\\["'\\nt])*"|'(?:[^'\\]|\\["'\\nt])*')` +
 		`|([\pL_][\pL\pN_]*)` +
-		`|(\*\*|[<>=!]=|[-+*/<>()\[\],]))`)
+		`|(\*\*|[<>=!]=|[*<>]))`)
 	unescape = strings.NewReplacer(`\"`, `"`, `\'`, `'`, `\\`, `\`, `\n`, "\n", `\t`, "\t")
 )
 
 func scan(source string) ([]token, error) {
 	var tokens []token
-	for rest := source; ; {
+	for rest, counted, column := source, 0, 1; ; {
 		rest = strings.TrimLeftFunc(rest, unicode.IsSpace)
-		column := utf8.RuneCountInString(source[:len(source)-len(rest)]) + 1
+		column += utf8.RuneCountInString(source[counted : len(source)-len(rest)])
+		counted = len(source) - len(rest)
 		if rest == "" {
 			return append(tokens, token{kind: end, column: column}), nil
+		}
+		if strings.IndexByte("-+/()[],", rest[0]) >= 0 { // the pattern takes longer the more text is left
+			tokens, rest = append(tokens, token{symbol, rest[:1], column}), rest[1:]
+			continue
 		}
 		match := tokenPattern.FindStringSubmatch(rest)
 		if match == nil {

@@ -7,7 +7,7 @@ import (
 
 // Approve puts the draft in use. digest is that of the draft which the approver saw, or empty for whichever there is.
 func (s *Shelf[T]) Approve(m *people.Member, name, digest string) (*Item[T], error) {
-	seen, err := s.Get(m, name)
+	seen, err := s.Get(name)
 	if err != nil {
 		return nil, err
 	}

@@ -20,12 +20,12 @@ func (s *Shelf[T]) Content(page string) content.Kind {
 	return content.Kind{
 		Name: s.Noun, Tables: []string{"revised", "revisions"},
 		Find: s.find,
-		Look: func(m *people.Member, key string) (*content.Look, error) {
+		Look: func(_ *people.Member, key string) (*content.Look, error) {
 			item, part, err := s.byKey(s.services.DB, key)
 			if item == nil {
 				return nil, err
 			}
-			look := &content.Look{Open: s.Sees(m, item), Title: item.Name, Link: page + item.Name}
+			look := &content.Look{Open: true, Title: item.Name, Link: page + item.Name}
 			if part == "" && item.State != Retired {
 				look.Manual = map[bool]string{false: content.EditIt, true: content.AtTheSource}[item.FromHub]
 			}

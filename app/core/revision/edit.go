@@ -54,10 +54,7 @@ func (s *Shelf[T]) act(m *people.Member, name string, change func(*Item[T]) (*It
 		}
 		var old *Item[T]
 		if found = slices.DeleteFunc(found, (*Item[T]).withdrawn); len(found) > 0 {
-			if old = found[0]; !s.Sees(m, old) {
-				return fault.NotFound(s.word())
-			}
-			if old.FromHub {
+			if old = found[0]; old.FromHub {
 				return fault.Forbidden("The hub's policy sets this %s, so it cannot be changed here. Give yours another name.", s.word())
 			}
 		}

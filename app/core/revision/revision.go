@@ -42,8 +42,6 @@ type Kind[T any] struct {
 	FourEyes bool
 	// EditSuspends stops the approved version at the first edit. Otherwise it serves until the next is approved.
 	EditSuspends bool
-	// Private keeps a team's items to that team and to those who see every team. Otherwise the team only looks after them.
-	Private bool
 	// Defaults fills what was left out and tidies what was typed. T's struct tags are validated after it.
 	Defaults func(*T)
 	// Check refuses content that cannot even be a draft.
@@ -110,11 +108,10 @@ type Services struct {
 	Now       func() time.Time
 }
 
-// Shelf holds every item of a kind.
+// Shelf holds every item of a kind. Every member can see them.
 type Shelf[T any] struct {
 	Kind[T]
-	services  Services
-	followers []func(Change[T]) error
+	services Services
 
 	mu       sync.RWMutex
 	own, hub map[string]*Item[T]
@@ -136,9 +133,6 @@ func Open[T any](services Services, kind Kind[T]) (*Shelf[T], error) {
 	}
 	return s, err
 }
-
-// Follow runs fn inside the transaction of every change, which it can refuse. It is called while wiring.
-func (s *Shelf[T]) Follow(fn func(Change[T]) error) { s.followers = append(s.followers, fn) }
 
 // Find returns the item of a name, or nil. The hub's stands in front of the site's own.
 func (s *Shelf[T]) Find(name string) *Item[T] {
@@ -173,9 +167,9 @@ func (s *Shelf[T]) AnyInUse() bool {
 	return len(s.hub) > 0
 }
 
-// Get returns an item that a member may see.
-func (s *Shelf[T]) Get(m *people.Member, name string) (*Item[T], error) {
-	if item := s.Find(name); item != nil && s.Sees(m, item) {
+// Get is Find with a refusal in place of nil.
+func (s *Shelf[T]) Get(name string) (*Item[T], error) {
+	if item := s.Find(name); item != nil {
 		return item, nil
 	}
 	return nil, fault.NotFound(s.word())
@@ -225,15 +219,12 @@ func (s *Shelf[T]) commit(c Change[T], action string) (err error) {
 	if err == nil && action == string(Approved) {
 		err = c.Tx.Exec(`INSERT INTO revisions (item, number, value) VALUES (?, ?, ?)`, known.ID, known.Latest.Number, string(portable.Encode(known.Latest)))
 	}
-	for i := 0; err == nil && i < len(s.followers); i++ {
-		err = s.followers[i](c)
-	}
 	if err != nil {
 		return err
 	}
 	c.Tx.OnCommit(func() {
 		s.remember(c.New, known)
-		s.services.Hub.Publish(live.Event{Kind: s.Noun, Audience: s.audience(c.Old, c.New)})
+		s.services.Hub.Publish(live.Event{Kind: s.Noun})
 	})
 	return s.services.Log.Append(c.Tx, audit.Entry{
 		Actor: c.Actor, Action: s.Noun + "." + action, Subject: s.Noun + "/" + known.ID, Digest: known.Latest.Digest, Detail: known.detail(),

@@ -59,29 +59,6 @@ func (item *Item[T]) detail() string {
 	return fmt.Sprintf("version=%d team=%s editors=%v", item.Latest.Number, item.Team, item.Latest.Editors)
 }
 
-// Sees reports whether a member or a service account may know of an item.
-func (s *Shelf[T]) Sees(m *people.Member, item *Item[T]) bool {
-	d := s.services.Directory
-	return m.Present() && (!s.Private || item.Team == "" || d.InTeam(m, item.Team) || d.Holds(m, people.See))
-}
-
-// audience is nil, which is everybody, unless the item is private before and after.
-func (s *Shelf[T]) audience(items ...*Item[T]) []string {
-	items = slices.DeleteFunc(items, func(item *Item[T]) bool { return item == nil })
-	if !s.Private || slices.ContainsFunc(items, func(item *Item[T]) bool { return item.Team == "" }) {
-		return nil
-	}
-	audience := []string{string(people.See)}
-	for _, item := range items {
-		if team := s.services.Directory.Teams.ByID(item.Team); team != nil {
-			for _, id := range slices.Concat(team.Maintainers, team.Developers, team.Members) {
-				audience = append(audience, people.Principal(id))
-			}
-		}
-	}
-	return audience
-}
-
 // Develops reports whether a member may draft for a team.
 func (s *Shelf[T]) Develops(m *people.Member, team string) bool {
 	t := s.services.Directory.Teams.ByID(team)

@@ -69,11 +69,11 @@ func (f *feature) detail(m *people.Member, item *revision.Item[Definition], v *V
 	return err
 }
 
-func (f *feature) try(ctx context.Context, m *people.Member, in *struct {
+func (f *feature) try(ctx context.Context, _ *people.Member, in *struct {
 	api.Named
 	Body *Trial
 }) (*api.Body[Outcome], error) {
-	item, err := f.shelf.Get(m, in.Name)
+	item, err := f.shelf.Get(in.Name)
 	if err != nil {
 		return nil, err
 	}

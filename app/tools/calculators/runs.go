@@ -126,7 +126,7 @@ func (f *feature) listRuns(_ context.Context, m *people.Member, in *struct {
 	api.Named
 	api.Paging
 }) (*api.Body[api.Page[Run]], error) {
-	item, err := f.shelf.Get(m, in.Name)
+	item, err := f.shelf.Get(in.Name)
 	if err != nil {
 		return nil, err
 	}
