@@ -38,11 +38,16 @@ func (s *Items) registerEmployees() error {
 	})
 }
 
+// Available reports whether an employee exists, and takes work.
+func (s *Items) Available(employee string) bool {
+	return s.Access.Employees.ByID(employee).Exists() && s.TakesWork(employee) == nil
+}
+
 // toEmployee starts a task for the item. An employee who takes no work counts as one who was paused over it.
 func (e *Edit) toEmployee(id, note string) error {
 	s := e.items
 	worker := s.Access.Employees.ByID(id)
-	if e.Employee = id; !worker.Exists() || s.TakesWork(id) != nil {
+	if e.Employee = id; !s.Available(id) {
 		e.lose(paused)
 		return nil
 	}

@@ -72,7 +72,7 @@ func (s *Items) registerReviews() {
 			if err != nil {
 				return nil, err
 			}
-			return api.Answer(s.Tasks.View(m, review), nil)
+			return api.Answer(s.View(m, review), nil)
 		})
 }
 

@@ -79,7 +79,7 @@ func (s *Items) registerAbsences() {
 func (s *Items) stranded(it *Item) bool {
 	switch it.Status {
 	case WithEmployee:
-		return s.TakesWork(it.Employee) != nil
+		return !s.Available(it.Employee)
 	case Assigned, InProgress:
 		return !s.CanTake(s.member(it.Assignee), it) && (it.Team != "" || s.CanTake(s.member(it.Requester), it))
 	default:

@@ -51,7 +51,7 @@ func (s *Queues) Put(tx *store.Tx, q *Queue, actor string, n mywork.New) (_ *myw
 // leastBusy is the employee with the fewest open tasks, and among equals the one who has gone longest without a new one.
 // It is empty when none takes work.
 func (s *Queues) leastBusy(tx *store.Tx, listed []string) (chosen string, _ error) {
-	able := slices.DeleteFunc(slices.Clone(listed), func(id string) bool { return !s.Access.Employees.ByID(id).Exists() || s.TakesWork(id) != nil })
+	able := slices.DeleteFunc(slices.Clone(listed), func(id string) bool { return !s.Available(id) })
 	if len(able) == 1 {
 		return able[0], nil
 	}
@@ -96,7 +96,7 @@ func (s *Queues) receive(q *Queue, a *arrival) (id store.ID, duplicate bool, _ e
 	if err := s.DB.Reserve.Room(len(n.Body)); err != nil {
 		return 0, false, err
 	}
-	staged, err := s.Tasks.Stage(a.Files)
+	staged, err := s.Stage(a.Files)
 	if err != nil {
 		return 0, false, err
 	}

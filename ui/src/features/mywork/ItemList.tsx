@@ -40,14 +40,14 @@ export function useHolder() {
 export function useSummary() {
   const holder = useHolder();
   const { time } = useFormats();
-  return (item: Card) =>
+  return (item: Card, between = " · ") =>
     [
       item.category,
       holder(item),
       item.closed ? time(item.closed) : item.due && `${t("due", "vence")} ${time(item.due)}`,
     ]
       .filter(Boolean)
-      .join(" · ");
+      .join(between);
 }
 
 export function ItemList({ filter, empty }: { filter: ItemFilter; empty: ReactNode }) {

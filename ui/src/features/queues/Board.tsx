@@ -47,7 +47,7 @@ function Column({ statuses, count, items, next }: Schemas["QueuesColumn"]) {
               {titleOf(item)}
             </Text>
             <Text c="dimmed" size="xs" className="verbatim">
-              {summary(item)}
+              {summary(item, "\n")}
             </Text>
             <Group gap={4} mt={2}>
               <Urgency item={item} />

@@ -51,7 +51,9 @@ export function QueueForm({ queue, onClose }: { queue?: Queue; onClose: () => vo
     validate: {
       categories: {
         sla_hours: (typed) =>
-          !!typed.trim() && !((readNumber(typed) ?? -1) >= 0) && `${t("Write it like", "Escreva como")} ${number("1.5")}`,
+          !!typed.trim() &&
+          !((readNumber(typed) ?? -1) >= 0) &&
+          `${t("Write it like", "Escreva como")} ${number("1.5")}`,
       },
     },
   });
