@@ -27,6 +27,8 @@ import (
 	"deskhand/app/work/handoffs"
 	"deskhand/app/work/maximizer"
 	"deskhand/app/work/mywork"
+	"deskhand/app/work/outreach"
+	"deskhand/app/work/outreach/conversations"
 	"deskhand/app/work/playbooks"
 	"deskhand/app/work/projects"
 	"deskhand/app/work/queues"
@@ -117,6 +119,16 @@ func (s *Site) wireFeatures(r *runtime, sandboxConfig container.Config) error {
 	if err := errors.Join(err, standingErr); err != nil {
 		return err
 	}
+	takeMessages, err := outreach.Register(outreach.Services{
+		Services: conversations.Services{
+			Tasks: taskRoutes, DB: db, Site: c.settings, Calendar: r.calendar, Timers: s.Timers, Registry: tools, Content: &s.Content, API: s.API, Now: now,
+		},
+		Base: base, Mail: c.mail, Standing: folders.Post(), Egress: s.Egress, Vault: c.secrets,
+	})
+	if err != nil {
+		return err
+	}
+	s.background = append(s.background, tireless(takeMessages))
 	return errors.Join(
 		s.wireExport(c, nil),
 		extraction.Register(extraction.Services{

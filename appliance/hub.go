@@ -24,6 +24,7 @@ import (
 	"deskhand/app/core/vault"
 	"deskhand/app/oversight/governance"
 	"deskhand/app/tools/calculators"
+	"deskhand/app/work/outreach/templates"
 	"deskhand/sync/bundle"
 	"deskhand/sync/hub"
 	"deskhand/sync/policy"
@@ -110,6 +111,7 @@ func (s *Site) wireHub(c *common, database string) error {
 	s.Kinds.Publish(authority.FloorKind, authority.FloorPolicy())
 	s.Kinds.Publish(employee.RolesKind, employee.RolesPolicy())
 	s.Kinds.Publish(calendar.Kind, calendar.Policy())
+	s.Kinds.Publish(templates.PolicyKind, templates.Kind.Policy())
 	api.Countries(s.API)
 	s.Kinds.Publish(governance.Kind, governance.Policy())
 	calculators.RegisterHub(s.Kinds, s.API)

@@ -31,6 +31,7 @@ var plantings = []func(*planter){
 	plantInWorkItems,
 	plantInCalculators,
 	plantInPlaybooks,
+	plantInConversations,
 }
 
 // unplanted names the tables and folders of content in which the marker cannot be seen before its erasure, and why.
@@ -39,6 +40,7 @@ var unplanted = map[string]string{
 	"scim_users":        "the directory deletes its own users, which TestWhatOnlyAPersonCanEraseIsReported covers",
 	"knowledge_vectors": "it holds numbers, which go with their passages",
 	"index":             "it keeps stems, packed so that no search of bytes sees them; its own tests look inside after a purge",
+	"mailboxes":         "only an admin's edit takes a sender off its list",
 	"scim_emails":       "it goes with scim_users",
 }
 

@@ -21,6 +21,7 @@ func (c *company) rows() []row {
 		c.policyRows(),
 		calendarRows(),
 		c.watcherRows(),
+		c.outreachRows(),
 		c.queueRows(),
 		c.calculatorRows(),
 		c.playbookRows(),

@@ -63,6 +63,7 @@ export const groupName = words({
   memos: ["Decision memos", "Memorandos de decisão"],
   calendar: ["The company's calendars", "Agendas da empresa"],
   extraction: ["Document extraction", "Extração de documentos"],
+  messages: ["Messages to people outside", "Mensagens para pessoas de fora"],
   folders: ["Server folders", "Pastas do servidor"],
   http: ["Company systems", "Sistemas da empresa"],
 });
@@ -120,6 +121,9 @@ const builtInTool = words({
   find_meeting_times: ["Find meeting times", "Achar horários de reunião"],
   schedule_meeting: ["Book a meeting", "Agendar uma reunião"],
   record_minutes: ["Record the minutes", "Registrar a ata"],
+  send_external_message: ["Send a message", "Enviar uma mensagem"],
+  list_message_templates: ["List message templates", "Listar modelos de mensagem"],
+  close_conversation: ["Stop waiting", "Parar de esperar"],
   search_knowledge: ["Search the knowledge base", "Buscar na base de conhecimento"],
   hand_to_person: ["Hand to a person", "Passar para uma pessoa"],
   extract_fields: ["Extract fields", "Extrair campos"],

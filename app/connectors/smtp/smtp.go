@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/mail"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/emersion/go-sasl"
@@ -101,6 +102,15 @@ func Roots(pem string) (*x509.CertPool, error) {
 		return nil, errors.New("expected a certificate that starts with -----BEGIN CERTIFICATE-----")
 	}
 	return roots, nil
+}
+
+// CheckCA refuses what was pasted in place of a CA's certificates.
+func CheckCA(pem string) error {
+	if strings.Contains(pem, "PRIVATE KEY") {
+		return errors.New("holds a private key; paste the certificate alone")
+	}
+	_, err := Roots(pem)
+	return err
 }
 
 // Send delivers a message on a connection of its own, so that no message's fate depends on another's.

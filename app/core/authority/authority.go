@@ -121,7 +121,7 @@ func (r Rule) matches(arguments []byte) (bool, error) {
 
 // Reason says why a person is asked, or an action denied.
 type Reason struct {
-	Code   string `json:"code" enum:"level,rule,rule_unclear,floor,always_ask,tool,employee,standing,repeat,restricted,confidential,changed,outbound,handed_off,borrowed_tool,repeat_in_chain"`
+	Code   string `json:"code" enum:"level,rule,rule_unclear,floor,always_ask,tool,employee,standing,repeat,restricted,confidential,changed,outbound,recipient,handed_off,borrowed_tool,repeat_in_chain"`
 	Detail string `json:"detail,omitempty"`
 }
 

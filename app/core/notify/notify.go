@@ -46,6 +46,8 @@ const (
 	FactorCleared  Kind = "second_factor_cleared"
 	AddressChanged Kind = "address_changed"
 	DeputyChanged  Kind = "deputy_changed"
+	// Replied tells of a message from outside that its task did not take up.
+	Replied Kind = "replied"
 	// WatcherFired goes to the watcher's creator.
 	WatcherFired Kind = "watcher_fired"
 	// These name a work item's page.
@@ -69,7 +71,7 @@ var Warnings = []Kind{PasswordReset, FactorCleared, AddressChanged, DeputyChange
 // Notice tells one member of something that happened in a task, or to their account.
 type Notice struct {
 	ID      store.ID  `json:"id"`
-	Kind    Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,started,done,failed,shared,needs_input,watcher_fired,work_assigned,work_review,work_late,work_ended,signed_off,declined,over_budget,project_joined,project_report,break_glass,unconfirmed,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left,briefing_ready,minutes_ready,meeting_stuck,policy_waits"`
+	Kind    Kind      `json:"kind" enum:"asked,reminder,escalated,expired,too_few_approvers,acted,started,done,failed,shared,needs_input,watcher_fired,replied,work_assigned,work_review,work_late,work_ended,signed_off,declined,over_budget,project_joined,project_report,break_glass,unconfirmed,handed_over,password_reset,second_factor_cleared,address_changed,deputy_changed,member_left,briefing_ready,minutes_ready,meeting_stuck,policy_waits"`
 	Task    store.ID  `json:"task,omitzero"`
 	Project string    `json:"project_id,omitempty"`
 	Page    string    `json:"page,omitempty" doc:"The path in the web UI of what it is about, if that is no task or project"`

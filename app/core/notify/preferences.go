@@ -30,7 +30,7 @@ type Preferences struct {
 	config.Meta
 	Decisions  Delivery `json:"decisions" doc:"asked, reminder, escalated, too_few_approvers, work_assigned and work_review"`
 	Watched    Delivery `json:"watched" doc:"needs_input, watcher_fired and project_report"`
-	Problems   Delivery `json:"problems" doc:"failed, meeting_stuck, declined, expired, over_budget and work_late"`
+	Problems   Delivery `json:"problems" doc:"failed, meeting_stuck, declined, expired, replied, over_budget and work_late"`
 	Results    Delivery `json:"results" doc:"started, done, minutes_ready, signed_off and work_ended"`
 	Actions    Delivery `json:"actions" doc:"acted"`
 	Sharing    Delivery `json:"sharing" doc:"shared, briefing_ready, project_joined, handed_over, member_left and policy_waits"`
@@ -52,7 +52,7 @@ func (p *Preferences) ByKind() map[Kind]Delivery {
 		Started: p.Results, Done: p.Results, SignedOff: p.Results,
 		WorkAssigned: p.Decisions, WorkReview: p.Decisions, WorkLate: p.Problems, WorkEnded: p.Results,
 		Acted:         p.Actions,
-		BriefingReady: p.Sharing, MinutesReady: p.Results, MeetingStuck: p.Problems,
+		BriefingReady: p.Sharing, MinutesReady: p.Results, MeetingStuck: p.Problems, Replied: p.Problems,
 		Shared: p.Sharing, Joined: p.Sharing, HandedOver: p.Sharing, MemberLeft: p.Sharing, PolicyWaits: p.Sharing,
 	}
 	for _, kind := range Warnings {

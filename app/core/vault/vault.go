@@ -123,6 +123,14 @@ func (v *Vault) open(name string) (string, error) {
 // IsReference reports whether text is exactly one reference to a secret.
 func IsReference(text string) bool { return text != "" && reference.FindString(text) == text }
 
+// CheckReference refuses a field that holds anything but nothing or a reference.
+func CheckReference(field, text string) error {
+	if text != "" && !IsReference(text) {
+		return fault.Invalid(field, "store it as a secret, and write secret://its-name here")
+	}
+	return nil
+}
+
 // Use resolves the secrets of one outgoing request, and hides them again in whatever comes back.
 type Use struct {
 	vault     *Vault

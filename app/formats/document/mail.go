@@ -13,12 +13,12 @@ import (
 	"deskhand/app/formats/text"
 )
 
-// The parser's guess at a character set would overrule the declared one, and text.Decode judges the undeclared better.
-var mailParser = enmime.NewParser(enmime.DisableCharacterDetection(true), enmime.MinCharsetDetectRunes(math.MaxInt),
+// MailParser reads e-mail. Its own guess at a character set would overrule the declared one, and text.Decode judges the undeclared better.
+var MailParser = enmime.NewParser(enmime.DisableCharacterDetection(true), enmime.MinCharsetDetectRunes(math.MaxInt),
 	enmime.MaxMIMEParts(maxMembers), enmime.SetReadPartErrorPolicy(enmime.AllowCorruptTextPartErrorPolicy))
 
 func (r *reading) mail(ctx context.Context, doc *Document, data []byte) error {
-	root, err := mailParser.ReadParts(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
+	root, err := MailParser.ReadParts(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
 	if err != nil {
 		return formats.ErrDamaged
 	}

@@ -41,6 +41,7 @@ var (
 		{notify.NeedsInput, phrase{"An employee that you watch needs a person", "Um funcionário que você acompanha precisa de uma pessoa"}},
 		{notify.OverBudget, phrase{"Work waits, since its project's budget is used up", "Há trabalho em espera, pois o orçamento do projeto acabou"}},
 		{notify.WatcherFired, phrase{"One of your watchers fired", "Um de seus vigias disparou"}},
+		{notify.Replied, phrase{"A message from outside needs a person", "Uma mensagem de fora precisa de uma pessoa"}},
 		{notify.Failed, phrase{"A task failed", "Uma tarefa falhou"}},
 		{notify.Declined, phrase{"A task was not approved", "Uma tarefa não foi aprovada"}},
 		{notify.Expired, phrase{"A request expired", "Um pedido expirou"}},

@@ -50,20 +50,17 @@ func defaults(s *Server) {
 
 func check(c config.Change[Server]) error {
 	s := c.New
-	if s.Password != "" && !vault.IsReference(s.Password) {
-		return fault.Invalid("password", "store the password as a secret, and write secret://its-name here")
+	if err := vault.CheckReference("password", s.Password); err != nil {
+		return err
 	}
-	if strings.Contains(s.CA, "PRIVATE KEY") {
-		return fault.Invalid("ca", "holds a private key; paste the certificate alone")
-	}
-	if _, err := smtp.Roots(s.CA); err != nil {
+	if err := smtp.CheckCA(s.CA); err != nil {
 		return fault.Invalid("ca", "%v", err)
 	}
 	if !s.set() {
 		return nil
 	}
-	if u, err := egress.ParseURL("host", "https://"+s.address()); err != nil || u.Host != s.address() || strings.Contains(s.Host, ":") && net.ParseIP(s.Host) == nil {
-		return fault.Invalid("host", "expected a name such as mail.example.com, or an IP address, without a port")
+	if err := egress.CheckHost("host", s.Host); err != nil {
+		return err
 	}
 	if _, err := mail.ParseAddress(s.Sender); err != nil {
 		return fault.Invalid("sender", "expected an address such as deskhand@example.com, or Deskhand <deskhand@example.com>")
@@ -82,4 +79,3 @@ func check(c config.Change[Server]) error {
 	}
 	return nil
 }
-

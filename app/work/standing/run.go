@@ -52,6 +52,8 @@ type launch struct {
 func (f *feature) stage(in *input, data []byte) (*file.Staged, error) {
 	if in.File == "" {
 		return f.Files.Stage()
+	} else if in.Cause == byMail {
+		return f.Files.Stage(filesOf(data)...)
 	}
 	return f.Files.Stage(file.Content{Name: in.File, Data: data})
 }

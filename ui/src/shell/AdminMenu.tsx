@@ -22,6 +22,8 @@ export function AdminMenu({ paths, onPick }: { paths: string[]; onPick: () => vo
     governance: can("audit") && t("Data governance", "Governança de dados"),
     connections: configures && t("Connections", "Conexões"),
     mail: configures && t("Mail", "E-mail"),
+    mailboxes: configures && t("Mailboxes", "Caixas de e-mail"),
+    whatsapp: configures && "WhatsApp",
     calendar: configures && t("Calendar", "Calendário"),
     meetings: configures && t("Meetings", "Reuniões"),
     site: configures && t("Site", "Instalação"),

@@ -8,6 +8,7 @@ import { languages, roleName } from "../../words";
 import { useSecurity } from "../signin/queries";
 import { Security } from "../signin/Security";
 import { Preferences } from "../notices/Preferences";
+import { OwnNumber } from "../outreach/OwnNumber";
 import { NewPassword } from "./Door";
 
 export default function Profile() {
@@ -60,6 +61,7 @@ export default function Profile() {
         </SimpleGrid>
       </Form>
       {!atHub && <Preferences />}
+      {!atHub && <OwnNumber />}
       {hasPassword && (
         <Section
           title={t("Change your password", "Trocar sua senha")}

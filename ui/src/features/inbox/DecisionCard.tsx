@@ -49,10 +49,14 @@ const reasonText = words({
     "The task is in a confidential project, and this would take something out of it.",
     "A tarefa é de um projeto confidencial, e isto levaria algo para fora dele.",
   ],
+  recipient: [
+    "No member named this recipient in the task. Something that the employee read may have.",
+    "Nenhum membro indicou este destinatário na tarefa. Ele pode ter vindo de algo que o funcionário leu.",
+  ],
   outbound: ["A number in it could be personal data.", "Um número nele pode ser um dado pessoal."],
   changed: [
-    "The tool or the rules changed since this was first asked.",
-    "A ferramenta ou as regras mudaram desde o primeiro pedido.",
+    "The tool, the rules or the conversation changed since this was first asked.",
+    "A ferramenta, as regras ou a conversa mudaram desde o primeiro pedido.",
   ],
 });
 

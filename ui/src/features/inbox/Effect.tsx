@@ -4,6 +4,7 @@ import { Fields } from "../../components/Fields";
 import { t } from "../../i18n";
 import { Passages } from "../proposals/Passages";
 import { proposalIn } from "../proposals/proposal";
+import { messageOf } from "../outreach/words";
 
 type Props = { effect?: Schemas["TaskEffect"]; content?: unknown; onChange?: (content: unknown) => void };
 
@@ -13,7 +14,10 @@ export function Effect({ effect, content, onChange }: Props) {
   if (proposal && !onChange) return <Passages proposal={proposal} />;
   return (
     <Box className="quiet" p="sm" bdrs="md">
-      <Fields value={(onChange ? content : (effect?.content ?? content)) ?? {}} onChange={onChange} />
+      <Fields
+        value={(onChange ? content : (messageOf(effect) ?? effect?.content ?? content)) ?? {}}
+        onChange={onChange}
+      />
       {effect?.attachments?.map(({ name, version }, i) => (
         <Text key={i} size="xs" mt="xs" className="verbatim">
           {t(`Sends the file ${name}, version ${version}`, `Envia o arquivo ${name}, versão ${version}`)}

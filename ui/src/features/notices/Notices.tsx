@@ -17,6 +17,7 @@ const noticeText = words<Notice["kind"]>({
   too_few_approvers: ["Too few people can approve", "Faltam pessoas para aprovar"],
   acted: ["The employee took an action", "O funcionário fez uma ação"],
   done: ["Done", "Concluída"],
+  replied: ["A message from outside needs a person", "Uma mensagem de fora precisa de uma pessoa"],
   failed: ["Failed", "Falhou"],
   shared: ["Shared with you", "Compartilhada com você"],
   needs_input: ["Needs a person", "Precisa de uma pessoa"],

@@ -11,6 +11,7 @@ import { t } from "../../i18n";
 import { PolicyCalculators, type Published } from "../calculators/InPolicy";
 import { DemandFields, demandsOfData, type DataDemands } from "../governance/DemandFields";
 import { groupsOf, useFleet } from "../hub/queries";
+import { PolicyTemplates, type Wordings } from "../outreach/InPolicy";
 import { CalendarFields, noRules, type Rules } from "../schedules/CalendarFields";
 import { FloorFields, noDemands, type Demands } from "./FloorFields";
 import { blankRole, RoleEditor, RoleRow, type Draft } from "./RoleEditor";
@@ -24,6 +25,7 @@ type Content = {
   calendar?: Rules;
   starting_roles?: { roles: Draft[] };
   calculators?: Published;
+  message_templates?: Wordings;
 };
 
 const demandsAnything = ({ rules, always_ask }: Demands) =>
@@ -44,6 +46,7 @@ export function PolicyForm({ latest, from }: { latest?: Version; from?: Version 
       calendar: content.calendar ?? noRules,
       governance: content.governance ?? {},
       calculators: content.calculators ?? {},
+      templates: content.message_templates ?? {},
       roles: content.starting_roles?.roles ?? [],
     },
   });
@@ -67,6 +70,7 @@ export function PolicyForm({ latest, from }: { latest?: Version; from?: Version 
                 : null,
               governance: demandsOfData(form.values.governance) ? form.values.governance : null,
               calculators: Object.keys(form.values.calculators).length > 0 ? form.values.calculators : null,
+              message_templates: Object.keys(form.values.templates).length > 0 ? form.values.templates : null,
               starting_roles: roles.length > 0 ? { roles } : null,
             },
           },
@@ -131,6 +135,12 @@ export function PolicyForm({ latest, from }: { latest?: Version; from?: Version 
             value={form.values.calculators}
             onChange={(next) => form.setFieldValue("calculators", next)}
           />
+        </Section>
+        <Section
+          title={kindName("message_templates")}
+          about={t("Sites use them as approved by the hub.", "As instalações os usam como aprovados pelo hub.")}
+        >
+          <PolicyTemplates value={form.values.templates} onChange={(next) => form.setFieldValue("templates", next)} />
         </Section>
         <Section
           title={kindName("calendar")}

@@ -5,6 +5,7 @@ export const triggerName = words({
   manual: ["By hand", "Manual"],
   webhook: ["Webhook", "Webhook"],
   file: ["File", "Arquivo"],
+  mail: ["E-mail", "E-mail"],
 });
 
 export const hindranceName = words({

@@ -16,6 +16,7 @@ import { TaskLevel } from "../governance/Classification";
 import { HandedOff, Handoffs } from "../handoffs/Handoffs";
 import { DecisionCard } from "../inbox/DecisionCard";
 import { MemosOfTask } from "../memos/Memos";
+import { Conversations, useConversations } from "../outreach/Conversations";
 import { InProject } from "../projects/Marks";
 import { AboutRun } from "../standing/AboutRun";
 import { Workspace } from "../workspace/Workspace";
@@ -159,6 +160,7 @@ function Content({ task }: { task: View }) {
         body: { text, files, seen_decision: seen.current },
       }),
     );
+  const talks = !!useConversations(task.id).data?.length;
   const decision = useDecision(task.decision).data;
   const { me } = useSession();
   // While a call is being edited, a reply would approve the original, which is no longer on the screen.
@@ -168,6 +170,7 @@ function Content({ task }: { task: View }) {
     <Tabs defaultValue="conversation" keepMounted={false}>
       <Tabs.List mb="md">
         <Tabs.Tab value="conversation">{t("Conversation", "Conversa")}</Tabs.Tab>
+        {talks && <Tabs.Tab value="outside">{t("Outside messages", "Mensagens externas")}</Tabs.Tab>}
         <Tabs.Tab value="timeline">{t("Timeline", "Linha do tempo")}</Tabs.Tab>
         <Tabs.Tab value="files">{t("Files", "Arquivos")}</Tabs.Tab>
         <Tabs.Tab value="folder">{t("Folder", "Pasta")}</Tabs.Tab>
@@ -222,6 +225,9 @@ function Content({ task }: { task: View }) {
             </div>
           )}
         </Stack>
+      </Tabs.Panel>
+      <Tabs.Panel value="outside">
+        <Conversations task={task} />
       </Tabs.Panel>
       <Tabs.Panel value="timeline">
         <Loaded query={events}>{(entries) => <Timeline task={task} entries={entries} />}</Loaded>

@@ -7,6 +7,7 @@ import { Batches } from "../extraction/Batches";
 import { Memos } from "../memos/Memos";
 import { Playbooks } from "../playbooks/Playbooks";
 import { Meetings } from "../meetings/Meetings";
+import { Outbox } from "../outreach/Outbox";
 import { Projects } from "../projects/Projects";
 import { Queues } from "../queues/Queues";
 import { TaskList } from "./TaskList";
@@ -23,6 +24,7 @@ export default function Work() {
           meetings: t("Meetings", "Reuniões"),
           batches: t("Batches", "Lotes"),
           memos: t("Decision memos", "Memorandos de decisão"),
+          outbox: t("Outbox", "Caixa de saída"),
         }}
       >
         <Tabs.Panel value="tasks">
@@ -45,6 +47,9 @@ export default function Work() {
         </Tabs.Panel>
         <Tabs.Panel value="batches">
           <Batches />
+        </Tabs.Panel>
+        <Tabs.Panel value="outbox">
+          <Outbox />
         </Tabs.Panel>
       </PageTabs>
     </Page>

@@ -2,6 +2,8 @@ import { t, words } from "../../i18n";
 import { reasonText } from "../employees/Status";
 
 const ownWait = words({
+  reply: ["It waits for a reply from:", "Ela espera uma resposta de:"],
+  promise: ["It waits for what was promised by:", "Ela espera o que foi prometido por:"],
   unreachable: [
     "The other system cannot be reached. Nothing was sent, and the task keeps trying.",
     "O outro sistema está fora do ar. Nada foi enviado, e a tarefa continua tentando.",
