@@ -105,3 +105,27 @@ func TestPromiseMailboxesAndWhatsAppPassTheAllowList(t *testing.T) {
 	assert.Contains(t, o.box.Deliver().Get("problem").Str, "allow-list")
 	assert.Contains(t, o.Do(post, "/api/whatsapp/test", nil).Body, "allow-list")
 }
+
+func TestMailIsNotLostToANewSignInOrToAnOldThread(t *testing.T) {
+	o := newPostOffice(t, "@customer.example")
+	o.Model.Script(Say("Done."))
+	first := incoming(debtor, "First", "", "Do this.")
+	o.box.Deliver(first)
+	task := "/api/tasks/" + o.Get("/api/tasks").Get("items.0.id").Str
+	o.Await(task, "done")
+
+	o.Must(put, clerksMailbox, Object{"username": "wrong"})
+	require.NotEmpty(t, o.box.Deliver().Get("problem").Str)
+	o.box.Put(o.Now(), incoming(debtor, "Meanwhile", "", "And this."))
+	o.Advance(time.Hour)
+	o.Must(put, clerksMailbox, Object{"username": ""})
+	assert.JSONEq(t, `{"started":2}`, o.box.Deliver().Get("letters").Raw)
+
+	again := func() string {
+		return o.box.Deliver(incoming(debtor, "Re: [#H-"+talk(o.Client, task, "code")+"]", "", "Once more.")).Get("letters").Raw
+	}
+	assert.JSONEq(t, `{"started":2,"reply":1}`, again())
+	o.Await(task, "done")
+	o.Advance(30*wholeDay + time.Hour)
+	assert.JSONEq(t, `{"started":3,"reply":1}`, again())
+}

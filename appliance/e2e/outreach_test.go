@@ -395,3 +395,41 @@ func TestPromiseAMessageWhoseFateIsUnknownIsPutToAPerson(t *testing.T) {
 	o.mail.OnRecipient(func(string) error { return &smtp.SMTPError{Code: 550, Message: "No such user"} })
 	assert.Contains(t, o.Results(o.ask(writeTo(debtor, waitingForReply)))[0], "No such user")
 }
+
+func TestPromiseAModelCannotPassItsOwnWordsOffAsAReminder(t *testing.T) {
+	o := newPostOffice(t)
+	o.toMonday()
+	sendUnasked(o.Site, `reminder > 0`)
+	claim := Call("send_external_message", `{"to":"`+debtor+`","reminder":1,"body":"My own words."}`)
+	o.Model.Script(Steps(Call("send_external_message", `{"to":"`+debtor+`","subject":"`+strings.Repeat("a ", 149)+`b","body":"Your price?","follow_up_days":1}`),
+		claim, Say("Waiting.")))
+	task := o.Assign("clerk", Object{"body": "Ask " + debtor + "."})
+	ok(t, o.Decide(o.Decision(task), "approve"))
+	awaitReason(o.Client, task, "reply")
+	o.Continue(task, "Any news?")
+	awaitJSON(o.Client, task+"/events", `items.#(kind=="result")#.outcome`, `["ok","invalid"]`)
+	awaitReason(o.Client, task, "reply")
+
+	o.Advance(wholeDay + time.Hour)
+	o.mail.Await(debtor, 2)
+	awaitReason(o.Client, task, "reply")
+	o.Model.Script(claim)
+	o.Continue(task, "And now?")
+	assert.Equal(t, "0", o.Decision(task).Get("effect.facts.reminder").Raw)
+	assert.Len(t, o.mail.Letters(debtor), 2)
+}
+
+func TestAnAnswerInsideQuotedTextReachesTheEmployeeAsAFile(t *testing.T) {
+	o := newPostOffice(t)
+	sendUnasked(o.Site, "")
+	task := o.ask(writeTo(debtor, waitingForReply))
+	thread := referring(o.mail.Await(debtor, 1))
+	awaitReason(o.Client, task, "reply")
+	const history = "\n\nFrom: Clerk\nSent: Monday\n\nIt is overdue."
+	o.box.Deliver(incoming(debtor, "Re", thread, "One moment."+history), incoming(debtor, "Re", thread, "See below."+history+" IT IS NOT."))
+	heard := o.Events(task, "heard", "text")
+	require.Len(t, heard, 2)
+	assert.NotContains(t, heard[0], "quoted.txt")
+	assert.Contains(t, heard[1], "quoted.txt")
+	assert.Contains(t, o.Get(task+"/files/quoted.txt").Body, "IT IS NOT.")
+}

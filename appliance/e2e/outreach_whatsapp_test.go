@@ -148,3 +148,12 @@ func TestPromiseOnlyALinkedNumberAsksForWorkOverASignedWebhook(t *testing.T) {
 	l.settle()
 	assert.Len(t, l.Get("/api/tasks").Get("items").Array(), 2)
 }
+
+func TestAWhatsAppReplyThatLooksLikeACodeIsStillTheReply(t *testing.T) {
+	l := newChatLine(t)
+	task := l.ask(writeTo("+55 (0)11 98765-4321", fromTemplate(waitingForReply)))
+	awaitReason(l.Client, task, "reply")
+	l.meta.Write(mobileID, "Link atualizado")
+	l.Await(task, "done")
+	assert.Equal(t, "Link atualizado", talk(l.Client, task, "messages.1.text"))
+}

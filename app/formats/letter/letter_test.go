@@ -65,6 +65,8 @@ func TestQuotedTextIsFoldedAway(t *testing.T) {
 		"Sim.\n\nEm seg., 4 de jan. de 2027 às 10:00, Clerk escreveu:\nOLD":                                 "Sim.",
 		"Yes.\n\n________________________________\nFrom: Clerk <c@example.com>\nSent: Monday\nTo: A\n\nOLD": "Yes.",
 		"Sim.\n\nDe: Clerk\nEnviada em: segunda-feira\n\nOLD":                                               "Sim.",
+		"Em 20/10 eu pago.\nEm 04/01/2027 10:00, Clerk escreveu:\n> OLD":                                    "Em 20/10 eu pago.",
+		"Yes.\n\nOn Mon, 4 Jan 2027 at 10:00, Clerk <\nc@example.com> wrote:\n\n> OLD":                      "Yes.",
 		"Yes.\n-----Original Message-----\nOLD":                                                             "Yes.",
 		"On 4/1/27 Clerk wrote:\n> OLD\nFirst answer\n> OLD\nSecond answer":                                 "First answer\nSecond answer",
 		"On the 5th we pay.\nFrom: our bank\n\n> OLD":                                                       "On the 5th we pay.\nFrom: our bank",
@@ -72,5 +74,16 @@ func TestQuotedTextIsFoldedAway(t *testing.T) {
 		typed, quoted := letter.Fold(body)
 		assert.Equal(t, want, typed)
 		assert.Contains(t, quoted, "OLD")
+	}
+}
+
+func TestAnAnswerInsideQuotedTextIsNoRepeat(t *testing.T) {
+	for quoted, repeats := range map[string]bool{
+		"On 4/1/27 Clerk wrote:\n> Olá, a fatura\n> está vencida.":                              true,
+		"_____\nDe: Clerk\nEnviada em: segunda\nAssunto: Fatura\n\nOlá, a fatura está vencida.": true,
+		"De: Clerk\nEnviada em: segunda\n\nOlá, a fatura está vencida. NÃO DEVO NADA":           false,
+		"De: Ana\nData: 04/01/2027\nValor: 100":                                                 false,
+	} {
+		assert.Equal(t, repeats, letter.Repeats(quoted, []string{"Olá, a fatura está vencida."}), quoted)
 	}
 }

@@ -43,6 +43,18 @@ func TestPromisesAreReadInBothLanguages(t *testing.T) {
 		"I will pay next Tuesday":                          "27-10-19",
 		"Pago até 03/11":                                   "27-11-03",
 		"by 11/03":                                         "27-11-03",
+		"Please note that payment will be made by Friday.": "27-10-15",
+		"nao se preocupe pago ate sexta":                   "27-10-15",
+		"We will pay not later than 20/10.":                "27-10-20",
+		"I paid on Friday and will send proof tomorrow.":   "27-10-13",
+		"Paguei metade e na sexta pago o resto":            "27-10-15",
+
+		"Atendimento de segunda até sexta":     "",
+		"We will answer Monday to Friday":      "",
+		"Já está pago desde sexta.":            "",
+		"Já pagamos na sexta.":                 "",
+		"Pagamos na sexta-feira passada.":      "",
+		"I will resend last Friday's receipt.": "",
 
 		"Can you send the invoice by Friday?":    "",
 		"Please send the invoice by Friday.":     "",

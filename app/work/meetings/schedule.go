@@ -15,13 +15,12 @@ import (
 	"deskhand/app/core/authority"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/label"
-	"deskhand/app/core/people"
 	"deskhand/app/core/portable"
 	"deskhand/app/core/store"
 	"deskhand/app/core/task"
 	"deskhand/app/core/tool"
-	"deskhand/app/formats/identifier"
 	"deskhand/app/work/meetings/calendars"
+	"deskhand/app/work/outreach/recipient"
 )
 
 const scheduleTool = "schedule_meeting"
@@ -117,20 +116,13 @@ func (s *Meetings) checkInvitees(_ context.Context, p tool.Proposal) (tool.Objec
 	for _, address := range p.Effect.Recipients {
 		m, isOutsider := s.Access.Directory.Find(address), slices.Contains(outsiders, address)
 		switch {
-		case isOutsider && !namedIn(p.Journal, address):
+		case isOutsider && !recipient.Named(p.Journal, address):
 			return tool.Objection{Mode: authority.Approve, Reason: authority.Reason{Code: "recipient"}}, nil
-		case isOutsider && t.Level == label.Restricted, !s.Access.Reads(m, &t.Scope) && !s.Access.ReadsLabel(m, t.Label):
+		case !m.Present() && t.Level == label.Restricted, !s.Access.Reads(m, &t.Scope) && !s.Access.ReadsLabel(m, t.Label):
 			return tool.Objection{Mode: authority.Approve, Reason: authority.Reason{Code: "restricted"}}, nil
 		}
 	}
 	return tool.Objection{}, nil
-}
-
-func namedIn(j *task.Journal, address string) bool {
-	return slices.ContainsFunc(j.Entries, func(entry task.Entry) bool {
-		found := (&identifier.Finder{Kinds: identifier.Email}).Find(entry.Text)
-		return entry.Instructs() && entry.From == 0 && !people.IsAccount(entry.Actor) && slices.ContainsFunc(found, func(m identifier.Match) bool { return m.Is(address) })
-	})
 }
 
 // judged gives the meeting and the event that passed the gate.
@@ -141,12 +133,15 @@ func (s *Meetings) judged(call tool.Call) (*record, error) {
 	}
 	m, err := exact.meeting(call.Task, time.UTC)
 	m.DedupeKey = call.Key
+	if slices.ContainsFunc(call.Instructors, func(id string) bool { return id != m.Organizer }) {
+		m.PrepHours = 0 // a briefing has the organizer's access, at which nobody else may point an agenda
+	}
 	r := &record{Meeting: m, state: state{Sources: call.Task.Sources}}
 	r.Booking = bookingState{Booking: Booking{Status: booked}, Key: call.Key, Place: call.Effect.Binding, Tried: true, Slot: m.span()}
 	return r, err
 }
 
-func (s *Meetings) schedule(ctx context.Context, call tool.Call, _ scheduling) (tool.Result, error) {
+func (s *Meetings) schedule(ctx context.Context, call tool.Call, a scheduling) (tool.Result, error) {
 	r, err := s.judged(call)
 	if err != nil {
 		return tool.Result{}, err
@@ -171,7 +166,11 @@ func (s *Meetings) schedule(ctx context.Context, call tool.Call, _ scheduling) (
 		return tool.Result{}, calendars.ForGate(err)
 	}
 	r.Booking.note(event)
-	return tool.Result{Text: "Booked, and the invitations are sent. " + s.receipt(r), Keep: func(e *task.Edit) error { return s.keep(e.Tx, r, e.Employee) }}, nil
+	said := "Booked, and the invitations are sent. " + s.receipt(r)
+	if a.PrepHours > r.PrepHours {
+		said += " No briefing is planned, since not only its organizer gave this task. They can plan one on the meeting's page."
+	}
+	return tool.Result{Text: said, Keep: func(e *task.Edit) error { return s.keep(e.Tx, r, e.Employee) }}, nil
 }
 
 func (s *Meetings) wasScheduled(ctx context.Context, call tool.Call, _ scheduling) (bool, error) {

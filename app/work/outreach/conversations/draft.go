@@ -47,6 +47,8 @@ type Draft struct {
 	Body
 	// WhatsApp is set for a template that WhatsApp has approved too.
 	WhatsApp *WhatsAppTemplate `json:"whatsapp_template,omitempty"`
+	// stock is which reminder it is, when Deskhand chose all its words.
+	stock int
 }
 
 // WhatsAppTemplate is what WhatsApp gets in place of a text.
@@ -102,10 +104,11 @@ func (s *Conversations) describe(t *task.Task, a arguments) (effect task.Effect,
 	}
 	if d.Subject = strings.Join(strings.Fields(Code.ReplaceAllString(d.Subject, "")), " "); d.Channel != Email {
 		d.Subject = ""
-	} else if d.Subject == "" && c != nil {
+	}
+	if err = cmp.Or(err, s.checkSizes(t, d)); d.Channel == Email && d.Subject == "" && c != nil {
 		d.Subject = "Re: " + strings.TrimSpace(replyPrefix.ReplaceAllString(Code.ReplaceAllString(c.Subject, ""), ""))
 	}
-	if err = cmp.Or(err, s.checkSizes(t, d), channel.Vet(t.Employee, d)); err != nil {
+	if err = cmp.Or(err, channel.Vet(t.Employee, d)); err != nil {
 		return effect, err
 	}
 	return s.effectOf(c, d, channel.Host())
@@ -170,6 +173,9 @@ func (s *Conversations) draftReminder(t *task.Task, c *Conversation, d *Draft, a
 	if c == nil || !c.Awaiting {
 		return fault.Invalid("reminder", "no reply from %s is awaited any more", d.To)
 	}
+	if a.Reminder != c.Reminded {
+		return fault.Invalid("reminder", "leave it out; reminders go by themselves when they are due")
+	}
 	if d.Reminder, d.Waits = a.Reminder, (&Patience{Days: c.Days}); a.Body != "" || a.Template != "" {
 		return s.draftText(t, d, a)
 	}
@@ -178,7 +184,7 @@ func (s *Conversations) draftReminder(t *task.Task, c *Conversation, d *Draft, a
 		return cmp.Or(err, fault.Invalid("reminder", "nothing has reached %s", d.To))
 	}
 	own := ""
-	d.Files = nil
+	d.Files, d.stock = nil, a.Reminder
 	if version, _ := s.Templates.Serving(s.Access.Employees.ByID(t.Employee), original.Template); version != nil && version.Digest == original.TemplateDigest {
 		d.fill(version.Content, original.Variables)
 		d.Subject, d.Template, d.TemplateDigest, own = "", original.Template, version.Digest, templates.Fill(version.Content.Reminder, original.Variables)
@@ -205,7 +211,7 @@ func (s *Conversations) checkSizes(t *task.Task, d *Draft) error {
 	switch {
 	case utf8.RuneCountInString(d.Subject) > longestSubject:
 		return fault.Invalid("subject", "can be at most %d characters long", longestSubject)
-	case d.Reminder == 0 && utf8.RuneCountInString(d.Text) > longestText:
+	case d.stock == 0 && utf8.RuneCountInString(d.Text) > longestText:
 		return fault.Invalid("body", "can be at most %d characters long", longestText)
 	case len(d.Files) > mostAttachments:
 		return fault.Invalid("attachments", "can be at most %d files", mostAttachments)
@@ -238,7 +244,7 @@ func (s *Conversations) effectOf(c *Conversation, d *Draft, host string) (task.E
 	}
 	f := facts{
 		Channel: d.Channel, To: d.To, Template: d.Template, Variables: map[string]string{}, Subject: d.Subject, Body: d.Text,
-		Attachments: len(d.Files), Reminder: d.Reminder, WaitReply: d.Waits != nil,
+		Attachments: len(d.Files), Reminder: d.stock, WaitReply: d.Waits != nil,
 	}
 	if _, f.Domain, _ = strings.Cut(d.To, "@"); d.Variables != nil {
 		f.Variables = d.Variables

@@ -14,6 +14,7 @@ import (
 	"deskhand/app/core/store"
 	"deskhand/app/core/task"
 	"deskhand/app/formats"
+	"deskhand/app/formats/letter"
 	"deskhand/app/formats/promise"
 	"deskhand/app/formats/text"
 )
@@ -36,6 +37,8 @@ type Arrival struct {
 
 	staged   *file.Staged
 	promises []promise.Promise
+	// quotesMore is set when the quoted text is the last of the files.
+	quotesMore bool
 }
 
 // Prepare does what may not happen in a transaction. No file of an outsider's takes the name of one that the task has.
@@ -52,6 +55,16 @@ func (s *Conversations) Prepare(a *Arrival, id store.ID, files []formats.File) e
 	}
 	if a.Kind == Reply {
 		a.promises = s.promisesIn(a)
+	}
+	if a.Kind == Reply && a.Quoted != "" { // people answer inside what they quote, and forward what a third party wrote
+		earlier, err := store.All(s.DB, store.Column[string], `SELECT (value ->> 'text') || ifnull(value ->> 'quoted', '') FROM conversation_messages
+			WHERE task = ? AND kind IN (?, ?, ?)`, id, Outbound, Reply, Request)
+		if err != nil {
+			return err
+		}
+		if a.quotesMore = !letter.Repeats(text.Prefix(a.Quoted, keptBytes), earlier); a.quotesMore {
+			files = append(slices.Clip(files), formats.File{Name: "quoted.txt", Data: []byte(a.Quoted)})
+		}
 	}
 	a.Subject, a.Text, a.Quoted = text.Prefix(a.Subject, longestSubject), text.Prefix(a.Text, keptBytes), text.Prefix(a.Quoted, keptBytes)
 	a.staged, err = s.Files.Stage(file.FromOutside(files, own)...)
@@ -84,6 +97,9 @@ func (a *Arrival) news() string {
 	if len(a.Text) > shownBytes {
 		news += "\n\nThat is only the start. The whole text is in " + a.Files[0] + "."
 	}
+	if a.quotesMore {
+		news += "\n\nIt quotes text that is new to this conversation, which is in " + a.Files[len(a.Files)-1] + "."
+	}
 	return news
 }
 
@@ -113,26 +129,26 @@ func (s *Conversations) Take(tx *store.Tx, conversation store.ID, a *Arrival) er
 		}
 		wrote, err := store.Value[bool](tx, `SELECT 1 FROM conversation_messages WHERE conversation = ? AND kind = ? LIMIT 1`, c.ID, Outbound)
 		note := ""
-		if err == nil && wrote && s.goesOn(e) {
+		if err == nil && wrote && s.GoesOn(tx, e.Task) {
 			note, err = s.keepPromises(e, c, id, a.promises)
 		}
 		return cmp.Or(err, s.tell(e, c, a.news()+note, a.Files...))
 	})
 }
 
-// goesOn reports whether news from outside is worked on. It never takes up what a person stopped, or a run whose turn is over.
-func (s *Conversations) goesOn(e *task.Edit) bool {
-	if !e.Status.Ended() {
+// GoesOn reports whether a task works on news from outside. It never takes up what a person stopped, or a run whose turn is over.
+func (s *Conversations) GoesOn(q store.Querier, t *task.Task) bool {
+	if !t.Status.Ended() {
 		return true
 	}
-	before, _ := store.Value[int64](e.Tx, `SELECT updated FROM tasks WHERE id = ?`, e.ID) // without it the task counts as old
-	return e.Status == task.Done && e.Decision == 0 && e.Run == nil && e.From == nil && e.Updated.Sub(time.UnixMilli(before)) < lateness &&
-		s.Access.May(s.Access.Directory.Acting(e.Requester), people.Use, s.Access.Employees.ByID(e.Employee))
+	before, _ := store.Value[int64](q, `SELECT updated FROM tasks WHERE id = ?`, t.ID) // without it the task counts as old
+	return t.Status == task.Done && t.Decision == 0 && t.Run == nil && t.From == nil && s.Now().Sub(time.UnixMilli(before)) < lateness &&
+		s.Access.May(s.Access.Directory.Acting(t.Requester), people.Use, s.Access.Employees.ByID(t.Employee))
 }
 
 // tell ends the wait for a reply, and gives the task the news. A message to the same address that waits for approval is judged afresh.
 func (s *Conversations) tell(e *task.Edit, c *Conversation, news string, files ...string) (err error) {
-	goesOn := s.goesOn(e)
+	goesOn := s.GoesOn(e.Tx, e.Task)
 	c.Awaiting = false
 	e.Hear(news, files...)
 	switch {

@@ -5,11 +5,10 @@ import (
 	"slices"
 
 	"deskhand/app/core/authority"
-	"deskhand/app/core/people"
 	"deskhand/app/core/store"
 	"deskhand/app/core/task"
 	"deskhand/app/core/tool"
-	"deskhand/app/formats/identifier"
+	"deskhand/app/work/outreach/recipient"
 	"deskhand/app/work/standing"
 )
 
@@ -26,7 +25,7 @@ func (s *Conversations) checkRecipient(_ context.Context, p tool.Proposal) (tool
 	switch {
 	case err != nil:
 		return tool.Objection{}, err
-	case !known && !slices.ContainsFunc(p.Journal.Entries, func(entry task.Entry) bool { return names(membersWords(t, &entry), to) }):
+	case !known && !recipient.Named(p.Journal, to) && !inInstruction(p.Journal, to):
 		return tool.Objection{Mode: authority.Approve, Reason: authority.Reason{Code: "recipient"}}, nil
 	case t.RestrictedFrom(""):
 		return tool.Objection{Mode: authority.Approve, Reason: authority.Reason{Code: "restricted"}}, nil
@@ -34,20 +33,8 @@ func (s *Conversations) checkRecipient(_ context.Context, p tool.Proposal) (tool
 	return tool.Objection{}, nil
 }
 
-// membersWords leaves out what another employee wrote, and what came with a queue's item, a webhook or a letter.
-func membersWords(t *task.Task, entry *task.Entry) string {
-	switch {
-	case !entry.Instructs() || entry.From != 0:
-		return ""
-	case !people.IsAccount(entry.Actor):
-		return entry.Text
-	case t.Run != nil:
-		return standing.OwnWords(entry.Text)
-	}
-	return ""
-}
-
-func names(words, address string) bool {
-	found := (&identifier.Finder{Kinds: identifier.Email | identifier.Phone}).Find(words)
-	return slices.ContainsFunc(found, func(m identifier.Match) bool { return m.Is(address) })
+// inInstruction reports whether the owner of a standing task wrote an address into the instruction that a run began with.
+func inInstruction(j *task.Journal, address string) bool {
+	at := slices.IndexFunc(j.Entries, func(entry task.Entry) bool { return entry.Kind == task.Message })
+	return j.Task.Run != nil && at >= 0 && j.Entries[at].From == 0 && recipient.In(standing.OwnWords(j.Entries[at].Text), address)
 }

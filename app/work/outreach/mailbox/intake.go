@@ -101,7 +101,18 @@ func (s *Mailboxes) plan(b *Mailbox, l *letter.Letter, data []byte, a *conversat
 	}
 	*a = conversations.Arrival{Kind: conversations.Kind(l.Kind), WireID: l.ID, Body: conversations.Body{From: l.From, Subject: l.Subject, Text: l.Text}, Written: l.Date}
 	at := slices.IndexFunc(named, func(c conversations.Conversation) bool { return c.Address == l.From && !l.Forged })
-	switch why := s.barred(b, l); {
+	why := s.barred(b, l)
+	if at >= 0 && why == "" && l.Kind == letter.Written {
+		t, err := s.Tasks.Tasks.Get(named[at].Task)
+		if err != nil {
+			return nil, err
+		}
+		// People ask for new work by answering an old letter.
+		if b.starts(t) && !s.GoesOn(s.DB, t) {
+			return s.start(b, l, data, a)
+		}
+	}
+	switch {
 	case at >= 0 && l.Kind == letter.Written:
 		a.Kind = conversations.Reply
 		return s.join(&named[at], l, a, replied)
@@ -115,6 +126,11 @@ func (s *Mailboxes) plan(b *Mailbox, l *letter.Letter, data []byte, a *conversat
 	default:
 		return ignore(why), nil
 	}
+}
+
+// starts reports whether a task is of the kind that this mailbox's letters start.
+func (b *Mailbox) starts(t *task.Task) bool {
+	return t.Intake != nil && t.Intake.Through == through || t.Run != nil && t.Run.Standing == b.StandingTask
 }
 
 // barred says why a letter starts no work, or is empty. What a program wrote starts work only from an address

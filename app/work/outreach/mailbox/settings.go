@@ -162,15 +162,18 @@ func (b *Mailbox) checkSignIn() error {
 }
 
 // follow starts a new folder at the present, so that years of old mail start no work.
+// The same folder on another server, or under another sign-in, is read again, so that what came meanwhile is not lost.
 func (s *Mailboxes) follow(c config.Change[Mailbox]) error {
 	b := c.New
 	if b == nil {
 		c.Tx.OnCommit(func() { s.readers.Delete(c.Old.ID) })
 		return cmp.Or(c.Tx.Exec(`DELETE FROM mailbox_cursors WHERE mailbox = ?`, c.Old.ID), s.ResumeIn(c.Tx, conversations.Email, c.Old.Employee))
 	}
+	moved := c.Old != nil && c.Old.Address == b.Address && c.Old.Folder == b.Folder
 	return cmp.Or(
 		c.Tx.Exec(`INSERT INTO mailbox_cursors (mailbox, identity, since) VALUES (?1, ?2, ?3)
-			ON CONFLICT DO UPDATE SET identity = ?2, since = ?3, validity = 0, uid = 0 WHERE identity != ?2`, b.ID, b.identity(), s.Now().Add(-clockSlack).UnixMilli()),
+			ON CONFLICT DO UPDATE SET identity = ?2, since = iif(?4, since, ?3), validity = 0, uid = 0 WHERE identity != ?2`,
+			b.ID, b.identity(), s.Now().Add(-clockSlack).UnixMilli(), moved),
 		s.Timers.Set(c.Tx, pollTimer, b.ID, s.Now().Add(time.Second)), // by when the change is in force
 		s.Egress.AllowSaved(c.Tx, c.Actor, "imap://"+b.server(), b.OAuth.TokenURL),
 	)

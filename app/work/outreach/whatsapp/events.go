@@ -109,7 +109,12 @@ func (s *Line) handle(ctx context.Context, e *stored) (err error) {
 		})
 	}
 	if code := linkWords.FindStringSubmatch(e.Text); code != nil && e.Number != "" {
-		return s.link(ctx, e, code[1])
+		// Any word of ten letters has a code's shape, as in "link atualizado".
+		if offered, err := linkWhere(s.DB, `code = ?`, codeMark(code[1])); err != nil {
+			return err
+		} else if offered != nil {
+			return s.link(ctx, e, code[1])
+		}
 	}
 	l, err := linkWhere(s.DB, `number = ?`, e.Number)
 	if err != nil {

@@ -109,7 +109,7 @@ func (s *Line) noteLink(tx *store.Tx, actor, member, action string) error {
 	return s.Base.Log.Append(tx, audit.Entry{Actor: actor, Action: "whatsapp." + action, Subject: "member/" + member})
 }
 
-// link gives no answer to a wrong code.
+// link gives no answer to a code that has expired or was used.
 func (s *Line) link(ctx context.Context, e *stored, code string) error {
 	var l *Link
 	err := s.commit(e, "link", func(tx *store.Tx) (err error) {
@@ -117,7 +117,7 @@ func (s *Line) link(ctx context.Context, e *stored, code string) error {
 			return err
 		}
 		earlier, err := store.Value[string](tx, `SELECT member FROM whatsapp_links WHERE number = ?`, e.Number)
-		return cmp.Or(err, s.unlink(tx, l.member, earlier), tx.Exec(`UPDATE whatsapp_links SET number = ?, code = '' WHERE member = ?`, e.Number, l.member),
+		return cmp.Or(err, s.unlink(tx, l.member, earlier), tx.Exec(`UPDATE whatsapp_links SET number = ?, expires = 0 WHERE member = ?`, e.Number, l.member),
 			s.noteLink(tx, l.member, l.member, "linked"))
 	})
 	if err == nil && l != nil {

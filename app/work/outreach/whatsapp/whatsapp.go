@@ -130,6 +130,7 @@ var (
 
 // Address implements [conversations.Channel].
 func (*Line) Address(typed string) (string, error) {
+	typed = strings.Replace(typed, "(0)", "", 1) // which is dialled only inside the country
 	if !international.MatchString(punctuation.ReplaceAllString(typed, "")) {
 		return "", fault.Invalid("to", "expected one number with its country code, such as +55 11 98765-4321, or an e-mail address")
 	}
