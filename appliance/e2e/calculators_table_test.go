@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"archive/zip"
+	"errors"
 	"maps"
 	"strings"
 	"testing"
@@ -58,6 +60,7 @@ func TestACalculatorRunsOverEveryRowOfATable(t *testing.T) {
 		{"all\n0.1000000000000000000001\n0.2\n", "cut = 0.3000000000000000000001\n", Object{"calculator": "share", "inputs": Object{"rate": 100}}},
 		{"all,rate\n100,10%\n300,20%\n", "holds percentages", Object{"calculator": "share"}},
 		{"all,rate\n100,10%\n300,20%\n", "over 2 rows = 120.00\n", Object{"calculator": "share", "percent": "whole"}},
+		{"all,rate\n100,10%\n300,20\n0,0\n", "1 of the 3 rows could NOT", Object{"calculator": "share", "percent": "fraction"}},
 	} {
 		assert.Contains(t, over("rows.csv", c.data, c.more), c.want)
 	}
@@ -78,4 +81,55 @@ func TestACalculatorRunsOverEveryRowOfATable(t *testing.T) {
 	cells, err := result.GetRows("late-fee")
 	require.NoError(t, err)
 	assert.Equal(t, []string{"8,000.125", "2027-01-10", "2027-01-25", "15", "200.00"}, cells[1])
+}
+
+func TestACellFormattedAsAPercentageIsReadAsOne(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	driver := Drive(s.Model)
+	certifyAs(s.Client, s.Add("checker", "admin"), "/api/calculators/cut", Object{
+		"inputs": []Object{{"name": "amount"}, {"name": "rate"}}, "steps": []Object{{"name": "cut", "formula": "pct(amount, rate)"}},
+		"cases": []Object{{"inputs": Object{"amount": 100, "rate": 5}, "expected": Object{"cut": 5}}},
+	})
+	book := excelize.NewFile()
+	for sheet, format := range map[string]string{"Scaled": "0.0%", "Printed": `0.00"%"`} {
+		_, err := book.NewSheet(sheet)
+		require.NoError(t, err)
+		for cell, row := range map[string][]any{"C3": {"Amount", "Rate"}, "C4": {1000, 0.125}, "C5": {1, 1}} {
+			require.NoError(t, book.SetSheetRow(sheet, cell, &row))
+		}
+		style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &format})
+		require.NoError(t, err)
+		require.NoError(t, book.SetCellStyle(sheet, "D4", "D5", style))
+	}
+	saved, err := book.WriteToBuffer()
+	require.NoError(t, err)
+	var zipped strings.Builder
+	archive := zip.NewWriter(&zipped)
+	member, err := archive.Create("rates.xlsx")
+	require.NoError(t, err)
+	_, err = member.Write(saved.Bytes())
+	require.NoError(t, errors.Join(err, archive.Close()))
+
+	var uses []Use
+	var wanted []string
+	for _, c := range []struct{ file, sheet, percent, want string }{
+		{"rates.xlsx", "Scaled", "", "holds percentages"},
+		{"rates.xlsx", "Scaled", "whole", "over 2 rows = 126.00\n"},
+		{"rates.xlsx", "Scaled", "fraction", "over 2 rows = 1.26\n"},
+		{"rates.xlsx", "Printed", "whole", "over 2 rows = 1.26\n"},
+		{"all.zip", "rates.xlsx Scaled", "whole", "formats cannot be read"},
+		{"all.zip", "rates.xlsx Scaled", "fraction", "over 2 rows = 1.26\n"},
+	} {
+		arguments := Object{"calculator": "cut", "file": c.file, "sheet": c.sheet}
+		if c.percent != "" {
+			arguments["percent"] = c.percent
+		}
+		uses, wanted = append(uses, Use{Tool: "calculate_table", Arguments: arguments}), append(wanted, c.want)
+	}
+	results := s.Results(s.Assign("clerk", Object{"body": driver.Plan(uses...), "files": []Object{Attach("rates.xlsx", saved.String()), Attach("all.zip", zipped.String())}}))
+	require.Len(t, results, len(wanted))
+	for i, want := range wanted {
+		assert.Contains(t, results[i], want)
+	}
 }

@@ -133,8 +133,9 @@ func TestPromiseARunIsRecordedForThoseWhoReadItsTask(t *testing.T) {
 	assert.Equal(t, `["1.125",["15","0.03"],1,"`+checker.ID+`"]`, record.Get("[inputs.amount,steps.#.value|@ugly,version,certified_by]").Raw)
 
 	s.Must(put, "/api/site", Object{"language": "pt-BR", "number_format": "1.234,56"})
-	chat := asker.Assign("clerk", Object{"body": driver.Plan(feeOn("1.125"), feeOn("7777")), "chat": true})
+	chat := asker.Assign("clerk", Object{"body": driver.Plan(feeOn("1.125"), feeOn(15.000), feeOn(7777)), "chat": true})
 	assert.Contains(t, asker.Results(chat)[0], "ambiguous")
+	assert.Contains(t, asker.Results(chat)[1], "is a bare number")
 	asker.Get(chat + "/files/memoria-de-calculo-late-fee.json")
 	s.Tool("salaries", "read", Object{"teams": []string{"finance"}})
 	asker.Results(asker.Assign("clerk", Object{"body": driver.Plan(Use{Tool: "salaries", Arguments: Object{}}, feeOn("8888"))}))

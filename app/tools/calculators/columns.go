@@ -22,7 +22,8 @@ type feed struct {
 type binding struct {
 	*table.Table
 	// places has each such input's column.
-	places map[string]int
+	places  map[string]int
+	formats numberFormats
 }
 
 func label(t *table.Table) string { return strings.TrimSpace(t.Member + " " + t.Sheet) }
@@ -69,7 +70,7 @@ func (c *certified) fit(t *table.Table, columns map[string]string, given Values)
 	if t.Cells == nil || t.Cells.Len() == 0 {
 		return binding{}, errors.New(cmp.Or(t.Problem, "has no rows"))
 	}
-	b, names := binding{t, map[string]int{}}, columnNames(t)
+	b, names := binding{Table: t, places: map[string]int{}}, columnNames(t)
 	for _, input := range c.Inputs {
 		wanted, named := columns[input.Name]
 		if given[input.Name] != nil {
@@ -105,10 +106,11 @@ func (b binding) feeds(inputs []Input, percent string, scope formula.Scope) (fee
 		if as == list {
 			as = b.typeOf(place)
 		}
-		if as == number && percent == "" && b.hasPercent(place) {
-			return nil, fault.Invalid("percent", `the column %q holds percentages. Give "whole" if %s takes 15%% as 15, or "fraction" if it takes 0.15`, f.column, input.Name)
+		var err error
+		if f.read, err = b.reader(f, as, place, percent); err != nil {
+			return nil, err
 		}
-		if f.read = b.reader(as, place, percent); input.Type != list {
+		if input.Type != list {
 			feeds = append(feeds, f)
 			continue
 		}
@@ -132,34 +134,18 @@ func (b binding) typeOf(place int) string {
 	return plain
 }
 
-func (b binding) hasPercent(place int) bool {
-	for row := range b.Cells.Len() {
-		if strings.ContainsAny(b.Cells.Text(row, place), "%％") {
-			return true
-		}
-	}
-	return false
-}
-
-func (b binding) reader(as string, place int, percent string) func(int) (formula.Value, error) {
+func (b binding) reader(f feed, as string, place int, percent string) (func(int) (formula.Value, error), error) {
 	switch as {
 	case number:
-		read := b.Cells.Numbers(place)
-		return func(row int) (formula.Value, error) {
-			value, isPercent, err := read(row)
-			if isPercent && percent == "whole" {
-				value = value.Shift(2)
-			}
-			return value, err
-		}
+		return b.numbers(f, place, percent)
 	case date:
 		read := b.Cells.Dates(place)
 		return func(row int) (formula.Value, error) {
 			day, err := read(row)
 			return formula.DateOf(day), err
-		}
+		}, nil
 	}
-	return func(row int) (formula.Value, error) { return read(as, b.Cells.Text(row, place)) }
+	return func(row int) (formula.Value, error) { return read(as, b.Cells.Text(row, place)) }, nil
 }
 
 func (b binding) whole(f feed) (items []formula.Value, err error) {

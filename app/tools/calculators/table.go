@@ -106,7 +106,11 @@ func (f *feature) open(ctx context.Context, c *certified, from *file.File, a tab
 	if err != nil {
 		return none, fault.Invalid(from.Name, "%v", err)
 	}
-	return c.choose(tables, a.Sheet, columns, given)
+	b, err := c.choose(tables, a.Sheet, columns, given)
+	if err == nil {
+		b.formats, err = formatsOf(ctx, f.Texts.Reader.Programs, from.Name, data, b.Sheet)
+	}
+	return b, err
 }
 
 func (b binding) source(from *file.File, a tableArguments) *Source {

@@ -127,19 +127,25 @@ func (f *feature) prepare(a arguments) (*certified, Values, error) {
 	return c, given, err
 }
 
+// shortened is what a float leaves of 15.000 or 1.250.
+var shortened = regexp.MustCompile(`^-?[1-9]\d{0,2}(\.\d{1,3})?$`)
+
 // doubter refuses a number that may not be the one meant. Model servers pass bare numbers through floats, which leave
 // a longer one with 16 or 17 digits. And where dots mark thousands, a model copies 1.250 from a document as it stands.
 func (f *feature) doubter(as string) func(any) (any, error) {
+	dotted := (as == number || as == list) && f.Site.Only().NumberFormat == "1.234,56"
 	return func(leaf any) (any, error) {
-		written, _ := leaf.(string)
 		if bare, ok := leaf.(json.Number); ok {
-			written = string(bare)
-			mantissa, _, _ := strings.Cut(strings.ToLower(written), "e")
+			mantissa, _, _ := strings.Cut(strings.ToLower(string(bare)), "e")
 			if digits := len(strings.Trim(strings.ReplaceAll(mantissa, ".", ""), "-0")); digits == 16 || digits == 17 {
 				return nil, errors.New("has too many digits to be exact as a bare number; give it as a string, in quotes")
 			}
+			if dotted && shortened.MatchString(mantissa) {
+				return nil, errors.New(`is a bare number, and so 15.000 would arrive as 15. Give every number as a string, in quotes, with no dot for thousands: "15000"`)
+			}
 		}
-		if written = strings.TrimSpace(written); as != plain && formula.IsAmbiguous(written) && f.Site.Only().NumberFormat == "1.234,56" {
+		written, _ := leaf.(string)
+		if written = strings.TrimSpace(written); dotted && formula.IsAmbiguous(written) {
 			return nil, fmt.Errorf(`%s is ambiguous: write "%s" if its dot marks thousands, or "%s0" if it marks decimals`, written, strings.Replace(written, ".", "", 1), written)
 		}
 		return leaf, nil
