@@ -8,6 +8,7 @@ func init() { core.AppMigrations.Register(memos, nil, "b3_memos.go") }
 
 const memoTables = `
 -- memo is NULL once its task is erased. followed is NULL until a person decides.
+-- revising is the turn in which it went back to its employee, and 0 once it is delivered.
 CREATE TABLE memos (
 	id INTEGER PRIMARY KEY AUTOINCREMENT, task INTEGER NOT NULL REFERENCES tasks, employee TEXT NOT NULL,
 	revising INTEGER NOT NULL DEFAULT 0, followed INTEGER, outcome TEXT, memo TEXT

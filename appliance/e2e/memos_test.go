@@ -124,6 +124,33 @@ func TestAMemoIsTotalledByCodeAndSentBackOnce(t *testing.T) {
 	assert.Len(t, s.Get("/api/memos?limit=3&after="+page.Get("next").Str).Get("items").Array(), 2)
 }
 
+func TestAMemoThatWentBackIsReplacedOnlyByItsNextVersion(t *testing.T) {
+	t.Parallel()
+	turn := func(memos ...Object) Reply {
+		var pairs []string
+		for _, memo := range memos {
+			arguments, err := json.Marshal(supplierMemo(memo).Arguments)
+			require.NoError(t, err)
+			pairs = append(pairs, "submit_decision_memo", string(arguments))
+		}
+		return Call(pairs...)
+	}
+	const long = "Which of the suppliers should we choose for the coming financial year for "
+	filler := Object{"question": "Paper?", "risks": []string{"None."}, "sources": []string{"Não há"}, "recommendation": "Acme", "why_not_highest": "N/A"}
+	s := Start(t, turn(filler, Object{"question": long + "toner?"}), Say("Done."),
+		turn(Object{"question": long + "ink?"}), turn(Object{"question": "Pens?", "risks": []string{}}), turn(Object{"question": "Who supplies pens?"}), Say("Done."))
+	task := s.Assign("clerk", work)
+	s.Await(task, "done")
+	assert.Equal(t, `[[],["not_highest","no_sources","no_risks"]]`, s.Get("/api/memos").Get("items.#.critic_notes.#.code").Raw)
+
+	s.Must(post, task+"/messages", Object{"text": "Now the rest."})
+	s.Await(task, "done")
+	assert.Equal(t, []string{"Who supplies pens?", long + "ink?", long + "toner?", "Paper?"}, Strings(s.Get("/api/memos").Get("items.#.question")))
+	const file = "/files/decision-memo-which-of-the-suppliers-should-we-choose-for-the-coming-finan"
+	assert.Contains(t, s.Get(task+file+".md").Body, "toner?")
+	assert.Contains(t, s.Get(task+file+"_2.md").Body, "ink?")
+}
+
 func TestPromiseAMemoWaitsForItsSecondModel(t *testing.T) {
 	t.Parallel()
 	arguments, err := json.Marshal(supplierMemo().Arguments)

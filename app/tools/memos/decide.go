@@ -29,9 +29,9 @@ type Report struct {
 	Note    string `json:"note,omitempty" maxLength:"10000"`
 }
 
-// shows reports whether a member may read a memo. One that went back is delivered as it stands once its task has ended.
+// shows reports whether a member may read a memo.
 func (s *memos) shows(member *people.Member, m *Memo, t *task.Task) bool {
-	return t.Erased == nil && s.core.Access.Reads(member, &t.Scope) && (!m.revising() || t.Status.Ended())
+	return t.Erased == nil && s.core.Access.Reads(member, &t.Scope) && m.backIn == 0
 }
 
 // readable gives a memo and its task to a member who may read them.

@@ -2,6 +2,7 @@ package memos
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"deskhand/app/core/config"
@@ -21,8 +22,19 @@ func say(language, english string) string {
 	return english
 }
 
-func (a *Analysis) fileName(language string) string {
-	return say(language, "decision-memo") + "-" + config.Slug(a.Question, "1") + ".md"
+// fileName is numbered if an older memo of the task has another question that gives the same name.
+func (a *Analysis) fileName(language string, all []Memo) string {
+	slug := func(question string) string { return config.Slug(question, "1") }
+	name, alike := slug(a.Question), 0
+	for i := 0; i < len(all) && key(all[i].Question) != key(a.Question); i++ {
+		if slug(all[i].Question) == name {
+			alike++
+		}
+	}
+	if alike > 0 {
+		name = fmt.Sprintf("%s_%d", name, alike+1)
+	}
+	return say(language, "decision-memo") + "-" + name + ".md"
 }
 
 // markdown is the memo as a file, and as the second model reads it.
@@ -54,11 +66,11 @@ func (a *Analysis) markdown(language string) string {
 	}
 	blocks := []string{
 		"# " + tidy(a.Question), fmt.Sprintf("%s: %s. %s: %s.", in("Recommendation"), a.Recommendation, in("Confidence"), in(a.Confidence)),
-		a.Rationale, a.WhyNotHighest, table.Markdown(append(rows, totals)),
+		a.Rationale, a.WhyNotHighest, strings.TrimSpace(table.Markdown(append(rows, totals))),
 	}
 	section := func(title, lines string) {
 		if lines != "" {
-			blocks = append(blocks, "## "+title, lines)
+			blocks = append(blocks, "## "+title, strings.TrimSpace(lines))
 		}
 	}
 	for _, o := range a.Options {
@@ -66,5 +78,5 @@ func (a *Analysis) markdown(language string) string {
 	}
 	section(in("Risks"), list("", a.Risks))
 	section(in("Sources"), list("", a.Sources))
-	return strings.Join(said(blocks), "\n\n") + "\n"
+	return strings.Join(slices.DeleteFunc(blocks, func(block string) bool { return block == "" }), "\n\n") + "\n"
 }

@@ -88,10 +88,21 @@ func tidy(name string) string { return strings.Join(strings.Fields(norm.NFC.Stri
 // key is a name without case and accents.
 func key(name string) string { return config.Fold(tidy(name)) }
 
+// Models fill a field that they have nothing for, which must not get a memo past the critic.
+var placeholder = regexp.MustCompile(`^[\pP\s]*(n/?a|none( (known|identified))?|null|nil|not applicable|no (risks?|sources?|cons)( identified)?|` +
+	`nenhuma?( (risco|fonte))?( identificad[oa])?|nao (ha|se aplica))?[\pP\s]*$`)
+
+func meant(words string) string {
+	if placeholder.MatchString(key(words)) {
+		return ""
+	}
+	return strings.TrimSpace(words)
+}
+
 func said(items []string) []string {
 	kept := []string{}
 	for _, item := range items {
-		if item = strings.TrimSpace(item); item != "" {
+		if item = meant(item); item != "" {
 			kept = append(kept, item)
 		}
 	}
@@ -116,7 +127,7 @@ func (seen names) add(field, name string) error {
 func (s submitted) analysis() (*Analysis, error) {
 	a := &s.Analysis
 	a.Question, a.Risks, a.Sources = strings.TrimSpace(a.Question), said(a.Risks), said(a.Sources)
-	a.Rationale, a.WhyNotHighest = strings.TrimSpace(a.Rationale), strings.TrimSpace(a.WhyNotHighest)
+	a.Rationale, a.WhyNotHighest = meant(a.Rationale), meant(a.WhyNotHighest)
 	switch {
 	case a.Question == "":
 		return nil, fault.Invalid("question", "is empty")

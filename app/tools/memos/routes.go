@@ -113,9 +113,9 @@ func (s *memos) tally(_ context.Context, member *people.Member, in *api.Slug) (*
 		return nil, err
 	}
 	type row struct {
-		task                        task.Task
-		revising, decided, followed bool
-		outcome                     string
+		task              task.Task
+		decided, followed bool
+		outcome           string
 	}
 	var r Record
 	count := func(n *int, holds bool) {
@@ -124,9 +124,9 @@ func (s *memos) tally(_ context.Context, member *people.Member, in *api.Slug) (*
 		}
 	}
 	err = store.Each(s.DB, func(m *row) []any {
-		return []any{store.JSON{To: &m.task.State}, &m.task.Team, &m.task.Status, &m.revising, &m.decided, &m.followed, &m.outcome}
+		return []any{store.JSON{To: &m.task.State}, &m.task.Team, &m.decided, &m.followed, &m.outcome}
 	}, func(m row) error {
-		if s.core.Access.Reads(member, &m.task.Scope) && (!m.revising || m.task.Status.Ended()) {
+		if s.core.Access.Reads(member, &m.task.Scope) {
 			r.Memos++
 			count(&r.Decided, m.decided)
 			count(&r.Followed, m.followed)
@@ -135,7 +135,7 @@ func (s *memos) tally(_ context.Context, member *people.Member, in *api.Slug) (*
 			count(&r.Bad, m.followed && m.outcome == "bad")
 		}
 		return nil
-	}, `SELECT t.state, t.team, t.status, m.revising, m.followed IS NOT NULL, m.followed IS 1, coalesce(m.outcome, '')
-		FROM memos m JOIN tasks t ON t.id = m.task WHERE m.employee = ?`, e.ID)
+	}, `SELECT t.state, t.team, m.followed IS NOT NULL, m.followed IS 1, coalesce(m.outcome, '')
+		FROM memos m JOIN tasks t ON t.id = m.task WHERE m.employee = ? AND m.revising = 0`, e.ID)
 	return api.Answer(r, err)
 }

@@ -11,6 +11,8 @@ type Memo struct {
 	ID   store.ID `json:"id"`
 	Task store.ID `json:"task"`
 	Written
+	// backIn is the model's turn in which the memo went back to its employee. It is 0 once the memo is delivered.
+	backIn int
 }
 
 // Written is the part of a memo that goes when its task is erased.
@@ -43,12 +45,9 @@ type Outcome struct {
 	At     time.Time `json:"at"`
 }
 
-// revising reports whether the memo went back to its employee, who has not submitted it again.
-func (m *Memo) revising() bool { return m.Version == 1 && m.SentBack != nil && m.Decision == nil }
+func memoFields(m *Memo) []any { return []any{&m.ID, &m.Task, &m.backIn, store.JSON{To: &m.Written}} }
 
-func memoFields(m *Memo) []any { return []any{&m.ID, &m.Task, store.JSON{To: &m.Written}} }
-
-const selectMemos = `SELECT id, task, memo FROM memos m WHERE memo IS NOT NULL AND `
+const selectMemos = `SELECT id, task, revising, memo FROM memos m WHERE memo IS NOT NULL AND `
 
 func memoByID(q store.Querier, id store.ID) (*Memo, error) {
 	return store.One(q, memoFields, selectMemos+`id = ?`, id)
@@ -67,5 +66,5 @@ func save(tx *store.Tx, m *Memo) error {
 	if m.Outcome != nil {
 		outcome = m.Outcome.Result
 	}
-	return tx.Exec(`UPDATE memos SET memo = ?, revising = ?, followed = ?, outcome = ? WHERE id = ?`, store.JSON{To: &m.Written}, m.revising(), followed, outcome, m.ID)
+	return tx.Exec(`UPDATE memos SET memo = ?, revising = ?, followed = ?, outcome = ? WHERE id = ?`, store.JSON{To: &m.Written}, m.backIn, followed, outcome, m.ID)
 }

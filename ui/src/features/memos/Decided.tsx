@@ -6,6 +6,7 @@ import { useFormats, useNames } from "../../api/session";
 import { Loaded } from "../../components/Loaded";
 import { Form } from "../../components/Page";
 import { t } from "../../i18n";
+import { plain } from "../../words";
 import { useMemoOf } from "./queries";
 import { resultName } from "./words";
 
@@ -59,11 +60,12 @@ function Verdict({ memo: { decision, options } }: { memo: Memo }) {
 }
 
 function DecisionForm({ memo }: { memo: Memo }) {
-  const isOther = (option: string) => option === "other" && !memo.options.some(({ name }) => name === option);
+  const isOther = (option: string) => option === "other" && !memo.options.some(({ name }) => plain(name) === option);
   const form = useForm({
     initialValues: { option: "", note: "", follow_up_days: 30 as number | string },
     validate: {
       option: unchosen,
+      follow_up_days: (days) => (days === "" ? t("Give the days, or 0.", "Informe os dias, ou 0.") : null),
       note: (note, { option }) =>
         isOther(option) && !note.trim() ? t("Say what was decided.", "Diga o que foi decidido.") : null,
     },
