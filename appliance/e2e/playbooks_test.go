@@ -259,6 +259,20 @@ func TestAStepStartsOnceAndReceivesEveryResultWhole(t *testing.T) {
 	}
 }
 
+func TestAStepIsToldThatAnEarlierResultWasErased(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	ok(t, putPlaybook(s.Client, playStep("a", "team", ""), playStep("b", "team", ""), playStep("sum", "team", "a b")))
+	run := openRun(s.Client, nil)
+	run.finish("a", "Three differences.")
+	first := run.await("a", "done")
+	s.Must(put, "/api/governance", Object{"retention_days": Object{"internal": 1}})
+	s.Advance(72 * time.Hour)
+	Until(t, func() bool { return s.Get(first).Get("erased").Bool() }, func() string { return s.Get(first).Body })
+	run.finish("b", "None.")
+	assert.Contains(t, s.Get(run.await("sum", "waiting")).Get("body").Str, "From “a”:\n(It has been erased.)")
+}
+
 func TestPromiseNobodyReadsThroughARunWhatTheyCouldNotThemselves(t *testing.T) {
 	t.Parallel()
 	const secret = "salaries-total-9917"

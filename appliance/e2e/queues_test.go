@@ -246,3 +246,14 @@ func TestPromiseASenderReadsNothingThroughAQueueThatTheyCouldNot(t *testing.T) {
 	d.Must(put, "/api/teams/finance/members/"+d.asker.ID, Object{"role": "member"})
 	assert.True(t, d.asker.Get(item).Get("readable").Bool())
 }
+
+func TestADeletedQueuesItemsStayClosed(t *testing.T) {
+	d := newHelpDesk(t, nil)
+	item := sendItem(d.asker, "Never mind")
+	ok(t, actOn(d.asker, item, "cancel"))
+	ok(t, actOn(d.asker, item, "reopen"))
+	ok(t, actOn(d.asker, item, "cancel"))
+	d.lead.Must(del, payables, nil)
+	refused(t, 409, actOn(d.asker, item, "reopen"))
+	assert.Equal(t, "cancelled", d.asker.Get(item).Get("status").Str)
+}

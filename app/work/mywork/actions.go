@@ -74,7 +74,7 @@ func (e *Edit) Assign(member, note string) error {
 	return e.record(Assign, note)
 }
 
-// AssignEmployee gives the item to an employee, as a new task.
+// AssignEmployee gives the item to an employee.
 func (e *Edit) AssignEmployee(employee, note string) error {
 	if err := cmp.Or(e.allows(Assign), e.items.TakesWork(employee)); err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,7 +15,10 @@ import (
 	"deskhand/app/core/tool"
 )
 
-const askForFile = "This work is done only with a file as evidence, and you have saved none. Save one and answer again, or call hand_to_person."
+const (
+	askForFile = "This work is done only with a file as evidence, and you have saved none. Save one and answer again, or call hand_to_person."
+	givenAgain = "This work is yours again. The changes that you already made stand, so do not repeat them.\n\n"
+)
 
 type handing struct {
 	Summary  string `json:"summary" jsonschema:"What you did, and what is left"`
@@ -43,7 +45,7 @@ func (s *Items) Available(employee string) bool {
 	return s.Access.Employees.ByID(employee).Exists() && s.TakesWork(employee) == nil
 }
 
-// toEmployee starts a task for the item. An employee who takes no work counts as one who was paused over it.
+// toEmployee sets an employee to work on the item. An employee who takes no work counts as one who was paused over it.
 func (e *Edit) toEmployee(id, note string) error {
 	s := e.items
 	worker := s.Access.Employees.ByID(id)
@@ -79,15 +81,57 @@ func (e *Edit) toEmployee(id, note string) error {
 		}
 	}
 	authors = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(authors))), func(id string) bool { return id == "" })
-	t, err := s.Tasks.Tasks.CreateIn(e.Tx, state, func(edit *task.Edit) error {
-		names, err := file.Link(edit, edit.Requester, files)
-		edit.Append(task.Entry{Kind: task.Message, Actor: edit.Requester, For: authors, Text: request, Files: slices.Compact(slices.Sorted(slices.Values(names)))})
-		return err
-	})
+	t, err := e.startTask(state, files, task.Entry{Kind: task.Message, Actor: state.Requester, For: authors, Text: request})
 	if err == nil {
 		e.Status, e.Task, e.Assignee, e.Reason, e.Error = WithEmployee, t.ID, "", "", ""
 	}
 	return err
+}
+
+// startTask makes a task, unless the employee's last one for the item sent a change. That one goes on instead:
+// the gate knows a repeated write only within a task.
+func (e *Edit) startTask(state task.State, files []file.File, request task.Entry) (*task.Task, error) {
+	tasks := e.items.Tasks.Tasks
+	ask := func(edit *task.Edit) error {
+		names, err := file.Link(edit, edit.Requester, files)
+		request.Files = slices.Compact(slices.Sorted(slices.Values(names)))
+		edit.Append(request)
+		return err
+	}
+	last, err := e.taskThatSent(state.Requester)
+	if err != nil {
+		return nil, err
+	}
+	if last == nil {
+		return tasks.CreateIn(e.Tx, state, ask)
+	}
+	if files, err = Delivered(e.Tx, e.ID); err != nil {
+		return nil, err
+	}
+	files = slices.DeleteFunc(files, func(f file.File) bool { return f.Author == last.Employee }) // it has those, and the given ones
+	request.Text = givenAgain + request.Text
+	return last, tasks.EditIn(e.Tx, last, func(edit *task.Edit) error {
+		if edit.Raise(e.Label); edit.Status.Ended() {
+			edit.Reopen()
+		}
+		return ask(edit)
+	})
+}
+
+// taskThatSent is the item's latest task if it runs as this service account and has sent a change, or else nil.
+func (e *Edit) taskThatSent(account string) (*task.Task, error) {
+	if e.Task == 0 {
+		return nil, nil
+	}
+	t, err := task.In(e.Tx, e.Task)
+	if err != nil || t.Requester != account || t.Erased != nil {
+		return nil, err
+	}
+	journal, err := task.EntriesIn(e.Tx, t.ID)
+	if !slices.ContainsFunc(journal, func(entry task.Entry) bool { return entry.Kind == task.Intent }) {
+		return nil, err
+	}
+	return t, nil
 }
 
 func (it *Item) request() string {
@@ -157,11 +201,13 @@ func (e *Edit) stopTask() error {
 	})
 }
 
-// passOn tells the employee who has the item of a note. A member's is a message, so that it narrows the task's access to theirs.
+// passOn tells the employee who has the item of a note. A member's is a message, so that it narrows the task's access to theirs,
+// and gives them a part in the work.
 func (e *Edit) passOn(note string) error {
 	if e.Status != WithEmployee {
 		return nil
 	}
+	e.worked(e.Actor)
 	return e.editTask(e.Item, func(edit *task.Edit) error {
 		if e.items.member(e.Actor) == nil {
 			edit.Hear(e.items.quote(e.Actor, note))
@@ -178,96 +224,6 @@ func (e *Edit) editTask(it *Item, fn func(*task.Edit) error) error {
 		return err
 	}
 	return e.items.Tasks.Tasks.EditIn(e.Tx, t, fn)
-}
-
-// followTask keeps an item in step with its employee's task. Changes made here are the employee's.
-func (s *Items) followTask(t *task.Edit, entry *task.Entry) error {
-	it, err := ofTask(t.Tx, t.Task)
-	if it == nil || it.Erased {
-		return err
-	}
-	e := s.editOf(t.Tx, it, t.Employee)
-	if it.Status == Failed && !t.Status.Ended() {
-		e.Status, e.Reason, e.Error = WithEmployee, "", ""
-		return e.record(Reopen, "")
-	}
-	if it.Status != WithEmployee || entry.Kind != task.Ended || !t.Status.Ended() {
-		return nil
-	}
-	journal, err := e.takeOver(t)
-	if err != nil {
-		return err
-	}
-	switch t.Status {
-	case task.Failed:
-		e.Error = t.Error
-		return e.recordLoss(taskFailed)
-	case task.Stopped:
-		return e.recordLoss(taskStopped)
-	default:
-	}
-	lacks, err := e.lacksFile()
-	switch {
-	case err != nil:
-		return err
-	case lacks:
-		e.Draft = t.Result
-		return e.recordLoss(noFile)
-	case endsRefused(journal):
-		e.Draft = t.Result
-		return e.recordLoss(notDone)
-	}
-	e.Result = t.Result
-	return e.submit("")
-}
-
-// takeOver gives the item what its task read and made. Whoever told the employee what to do has a part in the work.
-func (e *Edit) takeOver(t *task.Edit) ([]task.Entry, error) {
-	e.Label = e.Join(t.Label)
-	journal, err := task.EntriesIn(t.Tx, t.ID)
-	if err != nil {
-		return nil, err
-	}
-	for i := range journal {
-		if journal[i].Instructs() || journal[i].Choice == task.EditCall {
-			e.worked(journal[i].Actor)
-		}
-	}
-	files, err := file.OfTask(t.Tx, t.ID)
-	for _, f := range deliverables(t.Task, files) {
-		err = cmp.Or(err, e.hold(f))
-	}
-	return journal, err
-}
-
-// overflow matches the files in which the runtime keeps what the model has no room for.
-var overflow = regexp.MustCompile(`^(result-\d+-\d+|earlier-steps-\d+)\.txt$`)
-
-func deliverables(t *task.Task, files []file.File) []file.File {
-	return slices.DeleteFunc(files, func(f file.File) bool { return f.Author != t.Employee || overflow.MatchString(f.Name) })
-}
-
-// endsRefused reports whether the last change that the employee tried was refused or only simulated, whatever it then said.
-func endsRefused(journal []task.Entry) bool {
-	for i := range slices.Backward(journal) {
-		if journal[i].Kind == task.Intent {
-			return false
-		}
-		if slices.Contains([]task.Outcome{task.Rejected, task.Denied, task.Simulated}, journal[i].Outcome) {
-			return true
-		}
-	}
-	return false
-}
-
-// followLevel raises an item whose task was found to be more sensitive.
-func (s *Items) followLevel(t *task.Edit) error {
-	it, err := ofTask(t.Tx, t.Task)
-	if it == nil {
-		return err
-	}
-	it.Label = it.Join(t.Label)
-	return put(t.Tx, it)
 }
 
 // checkEvidence gives an employee one more chance to save the file.

@@ -26,7 +26,7 @@ func (e *Edit) tell(kind string) error {
 	case e.Status == InReview:
 		err = e.send(notify.WorkReview, s.approvers(e.Item)...)
 	case e.Status == Failed:
-		err = e.send(notify.Failed, keepers...)
+		err = e.send(notify.Failed, e.orAdmins(keepers)...)
 	case !e.Status.Open() && (e.Origin.Kind == "queue" && !e.Outside || e.Team == ""):
 		err = e.send(notify.WorkEnded, e.Requester, e.Assignee)
 	case !e.Status.Open():
@@ -40,7 +40,15 @@ func (e *Edit) tell(kind string) error {
 	case e.Assignee != "":
 		return cmp.Or(err, e.send(notify.WorkLate, e.Assignee))
 	}
-	return cmp.Or(err, e.send(notify.WorkLate, keepers...))
+	return cmp.Or(err, e.send(notify.WorkLate, e.orAdmins(keepers)...))
+}
+
+// orAdmins keeps a team with no maintainer left from failing or running late unheard.
+func (e *Edit) orAdmins(keepers []string) []string {
+	if slices.ContainsFunc(keepers, func(id string) bool { return e.items.member(id).Present() }) {
+		return keepers
+	}
+	return e.items.Access.Directory.Admins()
 }
 
 func (e *Edit) send(kind notify.Kind, members ...string) error {

@@ -9,6 +9,7 @@ import (
 	"deskhand/app/core/label"
 	"deskhand/app/core/people"
 	"deskhand/app/core/store"
+	"deskhand/app/core/task"
 )
 
 // Card is an item as a member sees it in a list.
@@ -16,9 +17,10 @@ type Card struct {
 	ID store.ID `json:"id"`
 	Terms
 	Progress
-	EmployeeName string   `json:"employee_name,omitempty"`
-	Readable     bool     `json:"readable" doc:"When false, it holds something that the caller may not read, and what came of it is left out"`
-	Actions      []string `json:"actions" enum:"start,done,approve,reject,assign,release,reopen,cancel,attach,note,review_request" doc:"What the caller can do now"`
+	EmployeeName string      `json:"employee_name,omitempty"`
+	Waits        task.Status `json:"waits,omitempty" enum:"waiting_human,waiting_external,waiting_task" doc:"Its task's status, while the employee who has it cannot go on"`
+	Readable     bool        `json:"readable" doc:"When false, it holds something that the caller may not read, and what came of it is left out"`
+	Actions      []string    `json:"actions" enum:"start,done,approve,reject,assign,release,reopen,cancel,attach,note,review_request" doc:"What the caller can do now"`
 	turn         int64
 }
 
@@ -34,7 +36,7 @@ type View struct {
 
 // CardOf is an item as a member who sees it does.
 func (s *Items) CardOf(m *people.Member, it *Item) Card {
-	c := Card{ID: it.ID, Terms: it.Terms, Progress: it.Progress, Readable: s.Reads(m, it), Actions: s.actions(m, it), turn: it.turn()}
+	c := Card{ID: it.ID, Terms: it.Terms, Progress: it.Progress, Waits: s.Waits(it), Readable: s.Reads(m, it), Actions: s.actions(m, it), turn: it.turn()}
 	if c.Review, c.Readers, c.Authors = 0, nil, nil; !c.Readable {
 		c.Label = label.Label{}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"deskhand/app/core/people"
 	"deskhand/app/core/store"
+	"deskhand/app/core/task"
 	"deskhand/app/work/mywork"
 )
 
@@ -42,11 +43,12 @@ type Stage struct {
 	Deadline  string   `json:"deadline,omitempty"`
 	Evidence  []string `json:"evidence" enum:"file,approval"`
 
-	Status    string   `json:"status" enum:"pending,blocked,waiting,assigned,in_progress,with_employee,in_review,done,failed,cancelled" doc:"pending until those that it depends on are done, and blocked while one before it has failed or was cancelled. From then on its work item's"`
-	BlockedBy []string `json:"blocked_by,omitempty" doc:"The keys of those steps"`
-	Reason    string   `json:"reason,omitempty" doc:"The item's, or why it went to the team: author_left, no_queue or unavailable"`
-	Item      store.ID `json:"item,omitzero" doc:"Its work item, if the caller sees it"`
-	With      string   `json:"with,omitempty" doc:"The name of the member or employee who has it, or did it"`
+	Status    string      `json:"status" enum:"pending,blocked,waiting,assigned,in_progress,with_employee,in_review,done,failed,cancelled" doc:"pending until those that it depends on are done, and blocked while one before it has failed or was cancelled. From then on its work item's"`
+	BlockedBy []string    `json:"blocked_by,omitempty" doc:"The keys of those steps"`
+	Reason    string      `json:"reason,omitempty" doc:"The item's, or why it went to the team: author_left, no_queue or unavailable"`
+	Item      store.ID    `json:"item,omitzero" doc:"Its work item, if the caller sees it"`
+	With      string      `json:"with,omitempty" doc:"The name of the member or employee who has it, or did it"`
+	Waits     task.Status `json:"waits,omitempty" enum:"waiting_human,waiting_external,waiting_task" doc:"Its task's status, while the employee who has it cannot go on"`
 
 	Due      time.Time `json:"due,omitzero"`
 	Planned  bool      `json:"planned,omitzero" doc:"The deadline counts from a step that is not done, so it can still move"`
@@ -117,7 +119,7 @@ func (f feature) stage(m *people.Member, r *run, s *runStep, it *mywork.Item) St
 	if stage.Status, stage.Reason = string(it.Status), it.Reason; it.Status == mywork.Waiting {
 		stage.Reason = cmp.Or(it.Reason, s.Diverted)
 	}
-	if f.Items.Sees(m, it) {
+	if stage.Waits = f.Items.Waits(it); f.Items.Sees(m, it) {
 		stage.Item = it.ID
 	}
 	if it.Assignee != "" {

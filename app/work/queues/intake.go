@@ -102,8 +102,7 @@ func (s *Queues) receive(q *Queue, a *arrival) (id store.ID, duplicate bool, _ e
 	}
 	defer staged.Close()
 	err = s.DB.Write(func(tx *store.Tx) (err error) {
-		// A deletion is in memory only after its commit.
-		if there, err := store.Value[bool](tx, `SELECT 1 FROM queues WHERE id = ?`, q.ID); !there {
+		if there, err := stored(tx, q.ID); !there {
 			return cmp.Or(err, errNoQueue)
 		}
 		q = cmp.Or(s.Set.ByID(q.ID), q)

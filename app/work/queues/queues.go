@@ -58,6 +58,7 @@ func Register(services Services) (*Queues, error) {
 	}
 	s.Content.FreeTables("queues", "queue_seen")
 	s.FindQueues(s.find)
+	s.Follow(keepClosed)
 	s.registerRoutes()
 	s.registerWebhooks()
 	s.addNumbers()

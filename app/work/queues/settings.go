@@ -12,6 +12,8 @@ import (
 	"deskhand/app/core/fault"
 	"deskhand/app/core/label"
 	"deskhand/app/core/people"
+	"deskhand/app/core/store"
+	"deskhand/app/work/mywork"
 )
 
 const longestKeyword = 100
@@ -135,4 +137,20 @@ func (s *Queues) checkEmpty(c config.Change[Queue]) error {
 		return fault.Conflict("This queue has open items. Finish or cancel them first.")
 	}
 	return err
+}
+
+// keepClosed refuses to reopen an item of a deleted queue, which would wait on no board.
+func keepClosed(c *mywork.Change) error {
+	if c.Event.Kind != mywork.Reopen || c.Item.Queue == "" {
+		return nil
+	}
+	if there, err := stored(c.Tx, c.Item.Queue); !there {
+		return cmp.Or(err, fault.Conflict("This item's queue was deleted, so it cannot be reopened. Send a new request."))
+	}
+	return nil
+}
+
+// stored asks the transaction whether a queue is there, since a deletion is in memory only after its commit.
+func stored(tx *store.Tx, id string) (bool, error) {
+	return store.Value[bool](tx, `SELECT 1 FROM queues WHERE id = ?`, id)
 }

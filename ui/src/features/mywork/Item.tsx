@@ -30,7 +30,7 @@ export default function ItemPage() {
 function Shown({ item }: { item: Item }) {
   const about = (
     <Group gap={8} mt={4}>
-      <ItemStatus status={item.status} />
+      <ItemStatus status={item.status} waits={item.waits} />
       <Urgency item={item} />
       {item.classification && item.classification !== "internal" && (
         <Badge color="gray">{classificationName(item.classification)}</Badge>

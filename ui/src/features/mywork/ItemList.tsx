@@ -6,7 +6,7 @@ import { Loaded, More, Rows } from "../../components/Loaded";
 import { t } from "../../i18n";
 import { priorityName } from "../../words";
 import { useItems, type ItemFilter } from "./queries";
-import { originName, statusName, titleOf, type Card, type Status } from "./words";
+import { originName, statusName, titleOf, waitName, type Card, type Status } from "./words";
 
 const colours: Partial<Record<Status, string>> = {
   with_employee: "indigo",
@@ -16,9 +16,10 @@ const colours: Partial<Record<Status, string>> = {
   failed: "red",
 };
 
-export const ItemStatus = ({ status }: { status: Status }) => (
-  <Badge color={colours[status] ?? "gray"}>{statusName(status)}</Badge>
-);
+export const Waits = ({ on }: { on: string }) => <Badge color="yellow">{waitName(on)}</Badge>;
+
+export const ItemStatus = ({ status, waits }: Pick<Card, "status" | "waits">) =>
+  waits ? <Waits on={waits} /> : <Badge color={colours[status] ?? "gray"}>{statusName(status)}</Badge>;
 
 /** What makes an item go before others. */
 export const Urgency = ({ item }: { item: Card }) => (
@@ -73,7 +74,7 @@ export function ItemList({ filter, empty }: { filter: ItemFilter; empty: ReactNo
                       </Text>
                     </Box>
                     <Urgency item={item} />
-                    <ItemStatus status={item.status} />
+                    <ItemStatus status={item.status} waits={item.waits} />
                   </Group>
                 </Link>
               ))}

@@ -16,6 +16,13 @@ export const statusName = words<Status>({
   cancelled: ["Cancelled", "Cancelado"],
 });
 
+/** Stands in for "With an employee" while that employee cannot go on. */
+export const waitName = words({
+  waiting_human: ["Waits for a decision", "Aguarda uma decisão"],
+  waiting_external: ["On hold", "Em espera"],
+  waiting_task: ["Waits for other tasks", "Aguarda outras tarefas"],
+});
+
 export const originName = words({
   queue: ["Queue", "Fila"],
   playbook: ["Playbook", "Playbook"],
@@ -31,8 +38,8 @@ export const reasonText = words({
   paused: ["The employee is paused or gone.", "O funcionário está pausado ou foi excluído."],
   no_file: ["The employee saved no file as evidence.", "O funcionário não salvou um arquivo como evidência."],
   not_done: [
-    "A change that the employee tried was refused or only simulated.",
-    "Uma alteração que o funcionário tentou foi recusada ou apenas simulada.",
+    "A change that the employee tried to make failed, was refused or was only simulated.",
+    "Uma alteração que o funcionário tentou fazer falhou, foi recusada ou foi apenas simulada.",
   ],
   rejected: ["It was sent back. The history says why.", "Foi devolvido. O histórico diz por quê."],
   left: ["Whoever had it can no longer work on it.", "Quem estava com ele não pode mais trabalhar nele."],

@@ -72,14 +72,14 @@ function Shown({ run }: { run: Board }) {
           </SimpleGrid>
         </Tabs.Panel>
         <Tabs.Panel value="graph">
-          <Graph steps={run.steps} colour={({ status }) => stageColour[status]}>
+          <Graph steps={run.steps} colour={stageColour}>
             {(stage) => (
               <>
                 <Text size="xs" fw={600} lineClamp={2} title={stage.title} className="verbatim">
                   {stage.title}
                 </Text>
                 <Text size="xs" c="dimmed" truncate>
-                  {stageName(stage.status)}
+                  {stageName(stage)}
                 </Text>
                 {stage.late_days > 0 && (
                   <Text size="xs" c="var(--mantine-color-error)" truncate>

@@ -46,7 +46,7 @@ export function StageCard({ run, stage }: { run: Board; stage: Stage }) {
           {lines.filter(Boolean).join("\n")}
         </Text>
         <Group gap={4}>
-          <Badge color={stageColour[stage.status]}>{stageName(stage.status)}</Badge>
+          <Badge color={stageColour(stage)}>{stageName(stage)}</Badge>
           {stage.late_days > 0 && <Badge color="red">{lateBy(stage.late_days)}</Badge>}
         </Group>
         {stage.actions.length > 0 && (

@@ -1,7 +1,8 @@
 import { t, words } from "../../i18n";
+import { waitName } from "../mywork/words";
 import type { Stage, Step } from "./queries";
 
-export const stageName = words<Stage["status"]>({
+const statusName = words<Stage["status"]>({
   pending: ["Not started", "Não iniciada"],
   blocked: ["Blocked", "Bloqueada"],
   waiting: ["Waits for someone", "Aguarda alguém"],
@@ -14,7 +15,7 @@ export const stageName = words<Stage["status"]>({
   cancelled: ["Cancelled", "Cancelada"],
 });
 
-export const stageColour: Record<Stage["status"], string> = {
+const colours: Record<Stage["status"], string> = {
   pending: "gray",
   blocked: "yellow",
   waiting: "indigo",
@@ -26,6 +27,10 @@ export const stageColour: Record<Stage["status"], string> = {
   failed: "red",
   cancelled: "red",
 };
+
+export const stageName = ({ status, waits }: Stage) => (waits ? waitName(waits) : statusName(status));
+
+export const stageColour = ({ status, waits }: Stage) => (waits ? "yellow" : colours[status]);
 
 /** Why a step went to the team. Any other reason is its work item's. */
 export const diversion = words({

@@ -5,7 +5,7 @@ import { api, must, type Schemas } from "../../api/client";
 import { useFormats } from "../../api/session";
 import { Loaded } from "../../components/Loaded";
 import { t } from "../../i18n";
-import { Urgency, useSummary } from "../mywork/ItemList";
+import { Urgency, useSummary, Waits } from "../mywork/ItemList";
 import { statusName, titleOf } from "../mywork/words";
 
 export function Board({ slug }: { slug: string }) {
@@ -51,6 +51,7 @@ function Column({ statuses, count, items, next }: Schemas["QueuesColumn"]) {
             </Text>
             <Group gap={4} mt={2}>
               <Urgency item={item} />
+              {item.waits && <Waits on={item.waits} />}
             </Group>
           </Link>
         </Paper>
