@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/emersion/go-smtp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -15,6 +16,7 @@ import (
 	"deskhand/app/connectors/google/googletest"
 	"deskhand/app/connectors/microsoft/microsofttest"
 	"deskhand/app/connectors/rest/resttest"
+	"deskhand/app/core/people"
 	. "deskhand/appliance/harness"
 )
 
@@ -192,16 +194,22 @@ func TestPromiseTheCalendarIsReachedOnlyThroughTheAllowListWithASecretFromTheVau
 	refused(t, http.StatusNotFound, s.Do(get, meeting, nil))
 }
 
-func TestAnAirGappedSiteBooksOnCalDAVAndInvitesByMail(t *testing.T) {
-	t.Parallel()
-	s, radicale := Start(t), caldavtest.Start(t)
-	server, driver := Serve(t, radicale), Drive(s.Model)
+func connectRadicale(s *Site) *caldavtest.Radicale {
+	radicale := caldavtest.Start(s.T)
+	server := Serve(s.T, radicale)
 	radicale.AddPerson(OwnerEmail, "UTC", booking.Span{Start: mondayAt(9), End: mondayAt(14)})
 	s.Must(put, "/api/secrets/dav", Object{"value": caldavtest.Password})
 	s.Must(put, "/api/calendar/service", Object{
 		"kind": "caldav", "organizer": bookingtest.Organizer, "secret": "secret://dav", "username": caldavtest.Username,
 		"url": server.URL + caldavtest.Meetings, "homes": server.URL + "/{user}/",
 	})
+	return radicale
+}
+
+func TestAnAirGappedSiteBooksOnCalDAVAndInvitesByMail(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	radicale, driver := connectRadicale(s), Drive(s.Model)
 	assert.JSONEq(t, `{"invitations":false}`, s.Must(post, "/api/calendar/service/test", nil).Body)
 	mail := s.Mail("starttls")
 	search := Use{Tool: "find_meeting_times", Arguments: Object{"from": "2097-01-07", "to": "2097-01-07"}}
@@ -229,4 +237,80 @@ func TestAnAirGappedSiteBooksOnCalDAVAndInvitesByMail(t *testing.T) {
 	}
 	Until(t, func() bool { return len(radicale.Titles()) == 0 }, func() string { return "the event stays" })
 	assert.Len(t, mail.Letters("cy@supplier.example"), 2)
+}
+
+func TestAMailboxThatIsGoneKeepsNobodyElseFromHearingOfAMeeting(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	radicale, mail := connectRadicale(s), s.Mail("starttls")
+	const cy, mailless = "cy@supplier.example", "di" + people.StandInDomain
+	meeting := addMeeting(s.Client, Object{"attendees": []string{cy, "gone1@example.com", "gone2@example.com", mailless}, "schedule": true})
+	awaitMeeting(s.Client, meeting, "booking.status", "booked")
+	assert.Empty(t, mail.Letters(mailless))
+	mail.OnRecipient(func(address string) error {
+		if strings.HasPrefix(address, "gone") {
+			return &smtp.SMTPError{Code: 550, Message: "No such user"}
+		}
+		return nil
+	})
+	s.Must(put, meeting, Object{"attendees": []string{cy, "gone2@example.com"}})
+	assert.Contains(t, awaitMeeting(s.Client, meeting, "booking.status", "failed").Get("booking.problem").Str, "gone2@example.com")
+	s.Must(del, meeting, nil)
+	assert.Equal(t, "Cancelled: Review", mail.Await(cy, 2).GetHeader("Subject"))
+	Until(t, func() bool { return len(radicale.Titles()) == 0 }, func() string { return "the event stays" })
+}
+
+func TestABookingThatAPersonConfirmsBecomesAMeeting(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	radicale, mail, driver := connectRadicale(s), s.Mail("starttls"), Drive(s.Model)
+	promoteClerk(t, s, "senior")
+	mail.OnReceived(func(l Letter) error {
+		if strings.HasPrefix(l.GetHeader("Subject"), "Invitation") {
+			return ErrHangUp
+		}
+		return nil
+	})
+	confirm := func(task string) {
+		decision := s.Decision(task)
+		require.Equal(t, "unknown_outcome", decision.Get("kind").Str)
+		ok(t, s.Decide(decision, "happened"))
+		s.Await(task, "done")
+	}
+	ana := s.Add("ana", "member")
+	confirm(s.Assign("clerk", Object{"body": driver.Plan(invite("In a task", "ana"))}))
+	confirm(s.Assign("clerk", Object{"body": driver.Plan(invite("In a chat", "ana")), "chat": true}))
+	assert.Equal(t, `["In a chat","In a task"]`, ana.Get("/api/meetings").Get("items.#.title").Raw)
+	s.Must(put, "/api/meetings/1", Object{"title": "Renamed"})
+	awaitMeeting(ana, "/api/meetings/1", "booking.status", "booked")
+	s.Must(del, "/api/meetings/2", nil)
+	Until(t, func() bool { return strings.Join(radicale.Titles(), " ") == "Renamed" }, func() string { return strings.Join(radicale.Titles(), " ") })
+
+	// Graph's own name for the event is looked up when it is needed.
+	graph := connectGraph(s.Client)
+	graph.Next("POST /events", func(w http.ResponseWriter, r *http.Request, service http.Handler) {
+		graph.Next("GET /calendarView", resttest.Answer(http.StatusBadGateway, "", ""))
+		resttest.Lost(w, r, service)
+	})
+	confirm(s.Assign("clerk", Object{"body": driver.Plan(invite("By Graph", "ana"))}))
+	s.Must(put, "/api/meetings/3", Object{"starts_at": mondayAt(9)})
+	awaitMeeting(ana, "/api/meetings/3", "booking.status", "booked")
+	assert.Equal(t, []string{"invited By Graph", "updated By Graph"}, graph.Told("ana@example.com"))
+}
+
+func TestPromiseNobodyPointsAnOrganizersAccessAtAnAgenda(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	lead := s.Add("lead", "member", "finance")
+	connectGraph(s.Client)
+	promoteClerk(t, s, "senior")
+	book := func(title string) Reply {
+		return Call("schedule_meeting", `{"title":"`+title+`","starts_at":"2097-01-07T14:00","attendees":["lead"],"prep_hours":2}`)
+	}
+	s.Model.Script(Steps(book("Asked by one"), Say("Done."), book("Asked by two"), Say("Done.")))
+	task := s.Assign("clerk", Object{"body": "Book a meeting."})
+	s.Await(task, "done")
+	lead.Continue(task, "Book another.")
+	assert.Contains(t, s.Results(task)[1], "No briefing is planned")
+	assert.Equal(t, `[0,2]`, s.Get("/api/meetings").Get("items.#.prep_hours").Raw)
 }

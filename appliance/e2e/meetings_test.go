@@ -164,6 +164,8 @@ func TestATranscriptIsReadHoweverItIsSent(t *testing.T) {
 	assert.Equal(t, tidyCaptions, read(hook.Do(post, path+"?title=revisao+de+PRECOS", teamsCaptions)))
 	assert.True(t, hook.Must(post, "/hooks/meetings/acme", Object{"title": "Revisão de preços", "transcript": teamsCaptions, "source": "teams"}).Get("duplicate").Bool())
 	assert.Equal(t, "Hello.\n", read(hook.Do(post, path, `{"meeting_id": 1, "text": "Hello."}`)))
+	assert.Equal(t, "A previsão está pronta.\n", read(hook.Do(post, path, "{\"meeting_id\": 1, \"text\": \"A previs\xe3o est\xe1 pronta.\"}")))
+	assert.Contains(t, read(hook.Do(post, path+"?meeting_id=1", string(wordFile(t, "Sem nome de arquivo.")))), "Sem nome de arquivo.")
 	connectGraph(s.Client)
 	booked := addMeeting(s.Client, Object{"schedule": true, "online": true})
 	byLink := Object{"event": awaitMeeting(s.Client, booked, "booking.status", "booked").Get("booking.link").Str, "text": "By its link."}
@@ -208,6 +210,23 @@ func TestAMeetingOutlivesItsOrganizerAndNothingOutlivesTheMeeting(t *testing.T) 
 	assert.Contains(t, strings.Join(ana.Events(task, "result", "text"), " "), "write one of: ana <ana@example.com>, employee:ana")
 	ana.Must(del, private, nil)
 	ana.Await(task, "stopped")
+}
+
+func TestASeriesGoesOnWithWhoeverTakesItOver(t *testing.T) {
+	t.Parallel()
+	s := Start(t)
+	lead, ana := s.Add("lead", "member", "finance"), s.Add("ana", "member", "finance")
+	s.Must(patch, "/api/members/"+ana.ID, Object{"name": "Ana Silva"})
+	promoteClerk(t, s, "senior")
+	takesMinutes(s, `{"summary":"Noted.","actions":[{"title":"Pay","owner":"Silva, Ana"}]}`)
+	weekly := func(hour int) string {
+		return addMeeting(lead, Object{"starts_at": mondayAt(hour), "series": "Weekly", "employee": "clerk", "attendees": []string{ana.ID}})
+	}
+	first, second := weekly(14), weekly(7*24+14)
+	lead.Await(sendTranscript(lead, first, Object{"text": "Hello."}), "done")
+	s.Must(patch, "/api/members/"+lead.ID, Object{"active": false})
+	taken := ana.Must(put, second, ana.Get(second).Body)
+	assert.JSONEq(t, `["`+ana.ID+`","1",[["Pay","Ana Silva"]]]`, taken.Get("[organizer,previous.id,open_actions.#.[title,owner]]").Raw)
 }
 
 func wordFile(t *testing.T, markdown string) []byte {

@@ -74,8 +74,9 @@ func (c Calendar) availability(ctx context.Context, person string, within bookin
 			return a, err
 		}
 	}
-	a.Known = true
-	return a, add(slices.DeleteFunc(slices.Clone(booked), func(object *ical.Calendar) bool { return !slices.Contains(attendeesOf(object), person) }), nil)
+	err = add(slices.DeleteFunc(slices.Clone(booked), func(object *ical.Calendar) bool { return !slices.Contains(attendeesOf(object), person) }), nil)
+	a.Known = err == nil
+	return a, err
 }
 
 var errUnreadable = rest.Refuse("an appointment cannot be read")

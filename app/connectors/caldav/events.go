@@ -81,9 +81,29 @@ func (c Calendar) mail(ctx context.Context, e booking.Event, method string) erro
 	return c.Mail(ctx, Invitation{Event: e, Method: method, Data: data})
 }
 
-func unsent(err error) bool {
-	_, refused := errors.AsType[*rest.Refusal](err)
-	return refused || errors.Is(err, rest.ErrLater)
+// callOff is refused only if nobody can be told. One mailbox that is gone stops a message to all, so each then gets their own.
+func (c Calendar) callOff(ctx context.Context, e booking.Event) error {
+	outcome := c.mail(ctx, e, Cancel)
+	if !refused(outcome) || len(e.Attendees) == 1 {
+		return outcome
+	}
+	for _, address := range e.Attendees {
+		one := e
+		one.Attendees = []string{address}
+		if err := c.mail(ctx, one, Cancel); err == nil {
+			outcome = nil
+		} else if !refused(err) {
+			return err
+		}
+	}
+	return outcome
+}
+
+func unsent(err error) bool { return refused(err) || errors.Is(err, rest.ErrLater) }
+
+func refused(err error) bool {
+	_, is := errors.AsType[*rest.Refusal](err)
+	return is
 }
 
 // repeatable marks the failure of a step that tells nobody, and that does no harm if it is taken twice.
@@ -130,7 +150,7 @@ func (c Calendar) Change(ctx context.Context, e booking.Event) error {
 	// Those who are dropped are told first, while the server still lists them, and only of what they were invited to.
 	dropped := eventIn(before, e)
 	dropped.Attendees = slices.DeleteFunc(dropped.Attendees, func(address string) bool { return slices.Contains(e.Attendees, address) })
-	if err := c.mail(ctx, dropped, Cancel); err != nil {
+	if err := c.callOff(ctx, dropped); err != nil && !refused(err) { // or a dead address could never be dropped
 		return err
 	}
 	if err := c.put(ctx, e, true); err != nil {
@@ -145,7 +165,7 @@ func (c Calendar) Cancel(ctx context.Context, e booking.Event) error {
 	if before == nil {
 		return err
 	}
-	if err := c.mail(ctx, eventIn(before, e), Cancel); err != nil {
+	if err := c.callOff(ctx, eventIn(before, e)); err != nil {
 		return err
 	}
 	if err := c.remove(ctx, e); err != nil {

@@ -18,7 +18,6 @@ var (
 	// aside begins a block of WebVTT that nobody said.
 	aside  = regexp.MustCompile(`^(?:WEBVTT|NOTE)(?:\s|$)|^(?:STYLE|REGION)$`)
 	voice  = regexp.MustCompile(`<v(?:\.[^\s>]*)?\s+([^>]+)>`)
-	named  = regexp.MustCompile(`^(\pL[\pL\pN .'’()-]{0,60}):\s+`)
 	markup = regexp.MustCompile(`(?i)</?(?:[biucv]|ruby|rt)(?:\.[^\s>]*)?>|</?(?:font|lang)\b[^>]*>|<\d[\d:.]*>|\{\\an\d\}`)
 	number = regexp.MustCompile(`^\d+$`)
 )
@@ -87,6 +86,8 @@ type talk struct {
 	timed, voiced, open bool
 	// named is set while the line names its speaker. Words that only follow such a line are put in nobody's mouth.
 	named bool
+	// closed is set after a line that ends its speaker's tag.
+	closed bool
 }
 
 func (t *talk) add(line string) {
@@ -95,22 +96,32 @@ func (t *talk) add(line string) {
 		return
 	}
 	speaker, from := t.speaker, 0
+	if t.closed && !voice.MatchString(line) {
+		speaker = ""
+	}
+	t.closed = strings.HasSuffix(line, "</v>")
 	for _, tag := range voice.FindAllStringSubmatchIndex(line, -1) {
 		t.say(speaker, line[from:tag[0]])
 		speaker, from, t.voiced = strings.TrimSpace(html.UnescapeString(line[tag[2]:tag[3]])), tag[1], true
 	}
-	if t.named = !t.voiced && named.MatchString(line); t.named {
-		found := named.FindStringSubmatch(line)
-		speaker, from = found[1], len(found[0])
+	// A name can be anything that people type into a call. One that is missed would put the next words in its mouth.
+	name, words, found := strings.Cut(line[from:], ": ")
+	if t.named = found && !t.voiced; t.named {
+		t.say(plain(name), words)
+	} else {
+		t.say(speaker, line[from:])
 	}
-	t.say(speaker, line[from:])
 }
 
-func (t *talk) say(speaker, words string) {
+func plain(words string) string {
 	if strings.ContainsAny(words, "<{") {
 		words = markup.ReplaceAllString(words, "")
 	}
-	words = strings.TrimSpace(html.UnescapeString(words))
+	return strings.TrimSpace(html.UnescapeString(words))
+}
+
+func (t *talk) say(speaker, words string) {
+	words = plain(words)
 	if words != "" && (!t.open || speaker != t.speaker || t.now-t.began >= paragraphSeconds) || speaker != t.speaker {
 		fmt.Fprintf(t, "\n[%02d:%02d:%02d]", t.now/3600, t.now/60%60, t.now%60)
 		if t.speaker, t.began, t.open = speaker, t.now, true; speaker != "" && (t.voiced || t.named) {

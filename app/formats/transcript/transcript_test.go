@@ -35,3 +35,18 @@ func TestOtherTextLosesNothing(t *testing.T) {
 	assert.Equal(t, "Review\n\n[00:00:01] Ana Hello. Bo 42", transcript.Tidy("Review\n\n0:0:1.0 --> 0:0:2.5\nAna\nHello.\n\n0:0:3.0 --> 0:0:4.5\nBo\n42\n\n0:0:5.0 --> 0:0:6.5"))
 	assert.Empty(t, transcript.Tidy("WEBVTT\n\n"))
 }
+
+func TestNobodyIsGivenAnothersWords(t *testing.T) {
+	cues := func(lines ...string) (captions string) {
+		for _, line := range lines {
+			captions += "\n\n00:01.000 --> 00:02.000\n" + line
+		}
+		return transcript.Tidy("WEBVTT" + captions)
+	}
+	for _, name := range []string{"Silva, Ana", "Ana | Finance", "ana_s@example.com", "+55 11 5555-0100", "Ana [Acme]"} {
+		want := "[00:00:01] Bo: Who pays?\n[00:00:01] " + name + ": Not me.\n[00:00:01] Bo: I will."
+		assert.Equal(t, want, cues("Bo: Who pays?", name+": Not me.", "Bo: I will."))
+		assert.Equal(t, want, cues("Bo: Who pays?", "<i>"+name+": Not me.</i>", "Bo: I will."))
+	}
+	assert.Equal(t, "[00:00:01] Bo: Who pays?\n[00:00:01] I will.", cues("<v Bo>Who pays?</v>", "I will."))
+}

@@ -6,6 +6,8 @@ import (
 	"crypto/rand"
 	"errors"
 	"log/slog"
+	"slices"
+	"strings"
 	"time"
 
 	"deskhand/app/connectors/booking"
@@ -80,6 +82,7 @@ func (r *record) step() string {
 
 func (r *record) booking() booking.Event {
 	e := r.event()
+	e.Attendees = slices.DeleteFunc(slices.Clone(e.Attendees), func(address string) bool { return strings.HasSuffix(address, people.StandInDomain) })
 	e.Key, e.ID, e.Sequence, e.Online = r.Booking.Key, r.Booking.ID, r.Booking.Sequence, r.Online
 	return e
 }
@@ -184,6 +187,9 @@ func (s *Meetings) take(ctx context.Context, r *record) (event booking.Booked, _
 		earlier := e
 		earlier.Span = b.Slot
 		found, err := service.Find(ctx, earlier)
+		if err == nil && found == nil && step == toCancel && b.Sending == toBook {
+			return event, service.Cancel(ctx, earlier) // CalDAV holds the event before it is known to have been mailed
+		}
 		if err != nil || found == nil && step == toCancel {
 			return event, err
 		}

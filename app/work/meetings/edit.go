@@ -107,8 +107,9 @@ func (s *Meetings) change(m *people.Member, id store.ID, edit config.Edit[Meetin
 		if err != nil {
 			return err
 		}
-		if chosen.Organizer, chosen.DedupeKey = r.Organizer, r.DedupeKey; reflect.DeepEqual(*chosen, r.Meeting) {
-			return nil
+		chosen.Organizer, chosen.DedupeKey = r.Organizer, r.DedupeKey
+		if reflect.DeepEqual(*chosen, r.Meeting) && !r.Unbriefed && s.sees(s.member(r.Organizer), r) {
+			return nil // saving it as it is matters only to one that lacks its organizer or its briefing
 		}
 		return s.become(tx, r, *chosen, m, m.ID, "changed")
 	})

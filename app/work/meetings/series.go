@@ -16,15 +16,26 @@ const (
 	before = ` AND (starts, id) < (?4, ?1) ORDER BY starts DESC, id DESC`
 	after  = ` AND (starts, id) > (?4, ?1) ORDER BY starts, id`
 	// sameSeries needs more than the name, or a stranger's meeting could add to a briefing.
-	sameSeries = `WHERE series = (SELECT series FROM meetings WHERE id = ?1) AND (organizer = ?2 OR team = ?3 AND team != '')`
+	sameSeries = `WHERE series = (SELECT series FROM meetings WHERE id = ?1) AND (organizer IN (SELECT value FROM json_each(?2)) OR team = ?3 AND team != '')`
 )
+
+// organizersOf lists a meeting's organizer, and the leavers whose series they attended and now carry on.
+func (s *Meetings) organizersOf(q store.Querier, r *record) ([]string, error) {
+	ids, err := store.All(q, store.Column[string], `SELECT DISTINCT organizer FROM meetings WHERE series = ?1 AND organizer != ?2
+		AND EXISTS (SELECT 1 FROM meeting_members p WHERE p.meeting = meetings.id AND p.member = ?2)`, seriesKey(r.Series), r.Organizer)
+	return append(slices.DeleteFunc(ids, func(id string) bool { return s.member(id).Present() }), r.Organizer), err
+}
 
 // inSeries lists other meetings of a series that a member sees. Nothing passes out of a project, which may become confidential.
 func (s *Meetings) inSeries(q store.Querier, m *people.Member, r *record, end string) ([]record, error) {
 	if r.Series == "" {
 		return nil, nil
 	}
-	others, err := store.All(q, (*record).fields, selectRecords+sameSeries+end, r.id, r.Organizer, r.Team, r.Start.UnixMilli())
+	organizers, err := s.organizersOf(q, r)
+	if err != nil {
+		return nil, err
+	}
+	others, err := store.All(q, (*record).fields, selectRecords+sameSeries+end, r.id, store.JSON{To: organizers}, r.Team, r.Start.UnixMilli())
 	return slices.DeleteFunc(others, func(other record) bool {
 		return other.Deleted || other.Project != "" && other.Project != r.Project || !s.sees(m, &other)
 	}), err

@@ -1,7 +1,6 @@
 package meetings
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -18,6 +17,7 @@ import (
 	"deskhand/app/core/people"
 	"deskhand/app/core/store"
 	"deskhand/app/core/webhook"
+	"deskhand/app/formats/text"
 )
 
 const (
@@ -109,8 +109,8 @@ func (s *Meetings) deliver(ctx context.Context, _ *people.Member, in *delivery) 
 
 // unpack takes a JSON object for an envelope, in which other programs' fields do no harm, and any other body for the file itself.
 func (s *Meetings) unpack(ctx context.Context, in *delivery) (string, error) {
-	body := bytes.TrimSpace(bytes.TrimPrefix(in.RawBody, []byte("\uFEFF")))
-	if !bytes.HasPrefix(body, []byte("{")) {
+	body, err := text.Decode(in.RawBody)
+	if err != nil || !strings.HasPrefix(strings.TrimSpace(body), "{") {
 		return s.wordsOf(ctx, "body", file.Content{Name: cmp.Or(in.FileName, transcriptFile), Data: in.RawBody})
 	}
 	var envelope struct {
@@ -119,7 +119,7 @@ func (s *Meetings) unpack(ctx context.Context, in *delivery) (string, error) {
 		Event, Title string
 		Start        string `json:"starts_at"`
 	}
-	if err := json.Unmarshal(body, &envelope); err != nil {
+	if err := json.Unmarshal([]byte(body), &envelope); err != nil {
 		return "", fault.Invalid("body", "is not the expected JSON: %v", err)
 	}
 	if id := strings.Trim(string(envelope.Meeting), `"`); id != "null" {

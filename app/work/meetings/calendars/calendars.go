@@ -89,7 +89,7 @@ func (c *Calendars) Ready() error {
 // ReadyToInvite says why nothing can be booked, or is nil.
 func (c *Calendars) ReadyToInvite() error {
 	if c.Kind() == CalDAV && c.Mail.Host() == "" {
-		return errors.New("no mail server is set up to carry invitations")
+		return errNoMail
 	}
 	return c.Ready()
 }

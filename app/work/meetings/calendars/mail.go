@@ -22,8 +22,13 @@ func (c *Calendars) Say(english, portuguese string) string {
 	return english
 }
 
+var errNoMail = errors.New("no mail server is set up to carry invitations")
+
 // mail sends an invitation, with words for a mail program that does not show one.
 func (c *Calendars) mail(ctx context.Context, organizer string, i caldav.Invitation) error {
+	if c.Mail.Host() == "" {
+		return rest.Later(errNoMail)
+	}
 	heading := c.Say("Invitation", "Convite")
 	if i.Method == caldav.Cancel {
 		heading = c.Say("Cancelled", "Cancelada")

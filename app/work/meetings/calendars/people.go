@@ -22,11 +22,19 @@ func (c *Calendars) Outsiders(addresses []string) []string {
 	})
 }
 
+// wordsOf also reads "Silva, Ana", as directories and transcripts write a name.
+func wordsOf(name string) []string {
+	if last, first, found := strings.Cut(name, ","); found {
+		name = first + " " + last
+	}
+	return strings.Fields(config.Fold(name))
+}
+
 // Named picks the members that a name can mean: those who have it in full or, failing that, as a part of theirs.
 func Named(members []*people.Member, name string) (full, partly []*people.Member) {
-	words := strings.Fields(config.Fold(name))
+	words := wordsOf(name)
 	for _, m := range members {
-		switch own := strings.Fields(config.Fold(m.Name)); {
+		switch own := wordsOf(m.Name); {
 		case !m.Present() || len(words) == 0:
 		case slices.Equal(own, words):
 			full = append(full, m)
