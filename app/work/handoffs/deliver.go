@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -25,8 +23,10 @@ var errMovedOn = errors.New("the task ended again while its result was read")
 // delivery is what is read of both tasks before the transaction that joins them.
 type delivery struct {
 	child *task.Task
-	// instructors are the parent's, and authors the child's.
-	instructors, authors []string
+	// instructors are the parent's, and contributors the child's.
+	instructors, contributors []string
+	// undone is what [Undone] finds in the child's journal.
+	undone task.Outcome
 	// answer is as much of the child's result as the parent's model has room for. If that is not all, whole has the rest.
 	answer string
 	whole  *file.Staged
@@ -67,13 +67,14 @@ func (h *Handoffs) prepare(id store.ID) (d *delivery, err error) {
 	if err != nil {
 		return nil, err
 	}
-	d = &delivery{child: child.Task, authors: task.Authors(child.Entries)}
+	d = &delivery{child: child.Task, undone: Undone(child.Entries)}
 	parent, parentErr := h.tasks.Open(d.child.From.Task)
 	cited, citedErr := h.tasks.Citations(d.child)
 	room, err := store.Value[int](h.DB, `SELECT room FROM handoffs WHERE task = ?`, id)
 	if err = errors.Join(parentErr, citedErr, err); err != nil {
 		return nil, err
 	}
+	d.contributors = contributors(child.Entries, task.Authors(parent.Entries))
 	// The parent has numbers of its own for passages.
 	var spelt []string
 	for _, c := range cited {
@@ -89,10 +90,22 @@ func (h *Handoffs) prepare(id store.ID) (d *delivery, err error) {
 	return d, err
 }
 
-// tell gives the parent the news. It takes the child's label with whatever it takes of its content.
+// contributors lists whoever instructed a hand-off or edited one of its calls. Those who only instructed its parent are left out.
+func contributors(entries []task.Entry, parents []string) []string {
+	members := slices.DeleteFunc(task.Authors(entries[:1]), func(id string) bool { return slices.Contains(parents, id) })
+	members = append(members, task.Authors(entries[1:])...)
+	for i := range entries {
+		if entries[i].Choice == task.EditCall {
+			members = append(members, entries[i].Actor)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(members)))
+}
+
+// tell gives the parent the news. It takes the child's label, and its need of a review, with whatever it takes of its content.
 func (h *Handoffs) tell(e *task.Edit, d *delivery) (err error) {
 	child := d.child
-	news := task.Entry{Kind: task.Heard, Actor: child.Employee, From: child.ID, Status: child.Status}
+	news := task.Entry{Kind: task.Heard, Actor: child.Employee, From: child.ID, Status: child.Status, Outcome: task.Denied}
 	about := fmt.Sprintf("What you handed to %s", h.Access.Employees.ByID(child.Employee).Name)
 	switch barrier := h.barrier(e.Task, d); {
 	case child.Erased != nil:
@@ -100,31 +113,22 @@ func (h *Handoffs) tell(e *task.Edit, d *delivery) (err error) {
 	case barrier != "":
 		news.Text = fmt.Sprintf("%s has ended as %s. You cannot be shown more, since %s. Tell the person to read it in task %s.", about, child.Status, barrier, child.ID)
 	default:
-		if news.Text = fmt.Sprintf("%s (%s) %s", about, child.Title, outcome(d)); child.Level.Above(e.Level) {
+		var told string
+		news.Outcome, told = h.outcome(e.Task, d)
+		news.Text, news.For = fmt.Sprintf("%s (%s) %s", about, child.Title, told), d.contributors
+		if child.Level.Above(e.Level) {
 			news.Level = child.Level
 		}
-		news.For = d.authors
+		if child.Review {
+			e.RequireReview()
+		}
 		if e.Raise(child.Label); child.Status == task.Done {
-			news.Files, err = h.passFiles(e, d)
+			news.Files, err = passFiles(e, d)
 		}
 	}
 	e.Append(news)
 	e.Release(child.ID)
 	return err
-}
-
-func outcome(d *delivery) string {
-	switch child := d.child; {
-	case child.Status == task.Done:
-		return "is done. The answer:\n" + d.answer
-	case child.Status == task.Failed:
-		return "failed, perhaps part of the way: " + text.Head(child.Error, leastRoom)
-	case !child.AtRest():
-		return "was stopped while a write was under way, which may or may not have happened. Do not repeat it."
-	case child.Reason == task.Expired:
-		return "is not done: it needed a person's decision, and nobody gave one in time. That counts as no."
-	}
-	return "was stopped before it was done. Do not start it again unless a person asks."
 }
 
 // barrier says why the parent could not have read what its child has, or is empty.
@@ -140,31 +144,3 @@ func (h *Handoffs) barrier(parent *task.Task, d *delivery) string {
 	}
 	return ""
 }
-
-// passFiles gives the parent the files that the child made. None takes the place of one that the parent has.
-func (h *Handoffs) passFiles(e *task.Edit, d *delivery) ([]string, error) {
-	made, madeErr := file.OfTask(e.Tx, d.child.ID)
-	had, err := file.OfTask(e.Tx, e.ID)
-	if err = errors.Join(madeErr, err); err != nil {
-		return nil, err
-	}
-	passed := d.whole.Take(e.Tx)
-	for _, f := range made {
-		i := slices.IndexFunc(had, func(other file.File) bool { return other.Name == f.Name })
-		if f.Author == e.Employee || overflow.MatchString(f.Name) || i >= 0 && had[i].SHA256 == f.SHA256 {
-			continue
-		}
-		if i >= 0 {
-			extension := text.Prefix(path.Ext(f.Name), longestExtension)
-			f.Name = fmt.Sprintf("%s (task %s)%s", text.Prefix(strings.TrimSuffix(f.Name, extension), longestStem), d.child.ID, extension)
-		}
-		passed = append(passed, f)
-	}
-	return file.Link(e, d.child.Employee, passed)
-}
-
-// A name has at most 255 bytes.
-const longestStem, longestExtension = 200, 20
-
-// overflow matches the files that only hold what did not fit a model's window.
-var overflow = regexp.MustCompile(`^(result-(\d+-|of-)|earlier-steps-)\d+\.txt$`)

@@ -46,6 +46,7 @@ func Register(services Services) (*Handoffs, error) {
 	h := &Handoffs{Services: services, tasks: services.Tasks.Tasks}
 	h.Content.FreeTables("handoffs")
 	h.Access.Employees.Vet(h.vetColleagues)
+	h.Access.Employees.Follow(h.paused)
 	h.tasks.AddSection(h.section)
 	h.tasks.Allow(h.share)
 	h.tasks.FollowEnd(h.ended)

@@ -13,6 +13,7 @@ import (
 	"deskhand/app/core/employee"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/file"
+	"deskhand/app/core/people"
 	"deskhand/app/core/store"
 	"deskhand/app/core/task"
 	"deskhand/app/core/tool"
@@ -36,18 +37,21 @@ var requestSchema = []byte(`{"type":"object","required":["colleague","task"],"pr
 	`"files":{"type":"array","items":{"type":"string"},"description":"Your files that they need"},` +
 	`"wait":{"type":"boolean","description":"false if you need no result"}}}`)
 
-func (r request) waits() bool { return r.Wait == nil || *r.Wait }
+// waits is always so under a service account: no person would get the result, and the item or run would close with its work still open.
+func (r request) waits(in *task.Task) bool {
+	return r.Wait == nil || *r.Wait || people.IsAccount(in.Requester)
+}
 
 func (h *Handoffs) registerTool() error {
 	return tool.Add(h.Registry, tool.Definition[request]{
 		Name: toolName, Description: "Hand part of the work to a colleague. Several calls in one turn work side by side.",
 		Action: authority.Delegate, Local: true, KeepsMode: true, Schema: requestSchema,
 		Serves: func(e *employee.Employee) bool { return len(h.listed(e)) > 0 }, For: canHandOn,
-		Describe: describe, Run: h.run,
+		DescribeIn: describe, Run: h.run,
 	})
 }
 
-func describe(r request) (effect task.Effect, err error) {
+func describe(in *task.Task, r request) (effect task.Effect, err error) {
 	if strings.TrimSpace(r.Task) == "" {
 		return effect, fault.Invalid("task", "say what the colleague should do")
 	}
@@ -55,7 +59,7 @@ func describe(r request) (effect task.Effect, err error) {
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(r.Files))) {
 		effect.Attachments = append(effect.Attachments, task.Attachment{Name: name})
 	}
-	effect.Content, err = json.Marshal(map[string]any{"colleague": effect.Target, "task": r.Task, "wait": r.waits()})
+	effect.Content, err = json.Marshal(map[string]any{"colleague": effect.Target, "task": r.Task, "wait": r.waits(in)})
 	return effect, err
 }
 
@@ -101,7 +105,7 @@ func (h *Handoffs) run(_ context.Context, call tool.Call, r request) (tool.Resul
 		o.files = append(o.files, *f)
 	}
 	result := tool.Result{Keep: func(e *task.Edit) error { return h.start(e, &o) }}
-	if result.Text = "Handed to " + o.colleague.Name + ". Their result comes to you as news."; !r.waits() {
+	if result.Text = "Handed to " + o.colleague.Name + ". Their result comes to you as news."; !r.waits(call.Task) {
 		result.Text = "Handed to " + o.colleague.Name + ". It is not done yet, and its result goes to the person, not to you."
 	}
 	o.pool, err = poolOf(h.DB, j)
@@ -127,7 +131,7 @@ func (h *Handoffs) start(e *task.Edit, o *handoff) error {
 	if err != nil {
 		return err
 	}
-	if o.waits() {
+	if child.From.Awaited {
 		e.Expect(child.ID)
 	}
 	err = e.Tx.Exec(`INSERT INTO handoffs (task, parent, first, payer, since, before, room) VALUES (?, ?, ?, ?, ?, ?, ?)`,
@@ -135,7 +139,7 @@ func (h *Handoffs) start(e *task.Edit, o *handoff) error {
 	if err != nil {
 		return err
 	}
-	return e.Audit(audit.Entry{Actor: e.Employee, Action: "task.handed_off", Detail: fmt.Sprintf("%s wait=%t", audit.TaskSubject(child.ID), o.waits())})
+	return e.Audit(audit.Entry{Actor: e.Employee, Action: "task.handed_off", Detail: fmt.Sprintf("%s wait=%t", audit.TaskSubject(child.ID), child.From.Awaited)})
 }
 
 // inherited keeps the whole scope, so that whoever could not see the parent cannot see the child, whatever the colleague's team.
@@ -150,7 +154,8 @@ func (h *Handoffs) inherited(parent *task.Task, o *handoff) task.State {
 		},
 	}
 	state.Employee = o.colleague.ID
-	state.From = &access.Origin{Task: parent.ID, First: firstOf(parent), Employees: append(slices.Clone(parent.Through()), giver.ID), Awaited: o.waits()}
+	state.From = &access.Origin{Task: parent.ID, First: firstOf(parent), Employees: append(slices.Clone(parent.Through()), giver.ID), Awaited: o.waits(parent)}
+	state.Review = parent.Review && !state.From.Awaited // an awaited result is reviewed as part of the parent's
 	if giver.Shadow && state.Mode != task.Pair {
 		state.Mode = task.Shadow // even after its probation ends, since the parent went on as if all were simulated
 	}
