@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -276,6 +277,22 @@ func TestAFolderFeedsABatchOnceAndPassesToASuccessor(t *testing.T) {
 	assert.Equal(t, `[2,"scans"]`, s.Get(batch).Get("[progress.total,folder]").Raw)
 	assert.False(t, s.Must(post, batch+"/cancel", nil).Get("folder").Exists())
 	s.Must(del, "/api/folders/scans", nil)
+}
+
+func TestAScansPageIsShownWithThePlacesOfItsWords(t *testing.T) {
+	t.Parallel()
+	draw := exec.CommandContext(t.Context(), "pdftoppm", "-png", "-gray", "-r", "200", "-H", "200", "-")
+	draw.Stdin = bytes.NewReader(BrazilianInvoices(1, 1)[0].Data)
+	scan, err := draw.Output()
+	require.NoError(t, err)
+	s := extracting(t)
+	batch, _ := startBatch(s.Client, nil, Attach("scan.png", string(scan)))
+	task := batchTasks(s.Client, batch)[0]
+	pages := task + "/extractions/" + s.Decision(task).Get("arguments.extraction").Str + "/pages/"
+	page := s.Get(pages + "1")
+	assert.NotEmpty(t, page.Get("jpeg").Str)
+	assert.InDelta(t, 300.0/595, page.Get(`words.#(text=="DANFE").left`).Num, 0.02)
+	refused(t, 404, s.Do(get, pages+"2", nil))
 }
 
 func (c *company) extractionRows() []row {

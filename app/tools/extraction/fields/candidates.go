@@ -46,11 +46,17 @@ func (d *document) candidatesIn(s *sought, l *line) (all []candidate) {
 		all = slices.DeleteFunc(all, func(c candidate) bool {
 			return slices.ContainsFunc(found, func(other candidate) bool { return other.overlaps(c.span) && len(other.text()) > len(c.text()) })
 		})
+		all = withoutUnticked(all)
 	default:
 		for _, t := range l.tokens {
-			if t.kind == s.kind && (!t.percent || s.Type == Number) {
-				add(t.span, false, d.habits[t.kind].settle(t.readings)...)
+			if t.kind != s.kind || t.percent && s.Type != Number {
+				continue
 			}
+			values := d.habits[t.kind].settle(t.readings)
+			if s.Type == Money && s.concept != discount && len(values) == 1 && values[0][0] != '-' && !isBlank(values[0]) && t.signedApart() {
+				values = append(values, "-"+values[0])
+			}
+			add(t.span, false, values...)
 		}
 	}
 	return all

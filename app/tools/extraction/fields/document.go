@@ -65,9 +65,18 @@ func (form *Form) open(source Source) *document {
 		}
 	}
 	d.namesBuyer = slices.ContainsFunc(d.lines, func(l *line) bool {
-		return slices.ContainsFunc(l.cells, func(c *cell) bool { return c.party == buyer })
+		return slices.ContainsFunc(l.cells, func(c *cell) bool { return c.party == buyer && !c.labelsCode() })
 	})
 	return d
+}
+
+// labelsCode reports whether a cell labels only a number, as in "Customer: 4411", which does not show where the customer's name is.
+func (c *cell) labelsCode() bool {
+	_, value, _ := strings.Cut(c.text(), ":")
+	if value == "" && c.index+1 < len(c.line.cells) {
+		value = c.line.cells[c.index+1].text()
+	}
+	return hasDigit(value) && len(phraseOf(value)) == 0 && !strings.ContainsAny(value, "./")
 }
 
 // candidatesOf lists everything in the document that a field could be.
@@ -77,6 +86,9 @@ func (d *document) candidatesOf(s *sought) []candidate {
 		for _, c := range d.candidatesIn(s, d.lines[i]) {
 			all = append(all, d.weigh(s, c))
 		}
+	}
+	if !known {
+		contest(s, all)
 	}
 	d.candidates[s] = all
 	return all
@@ -88,10 +100,15 @@ func (form *Form) Split(file Source) (parts []Source) {
 		return []Source{file}
 	}
 	d, numbers, begins := form.open(file), map[int]string{}, map[int]bool{}
-	if i := slices.IndexFunc(d.fields, func(s *sought) bool { return s.isNumber() || s.Identifies && s.Type == Text && s.party == nobody }); i >= 0 {
-		for _, c := range slices.Backward(d.candidatesOf(d.fields[i])) {
-			if c.fit == exact && !c.spare {
-				numbers[c.line.page] = keyOf(&d.fields[i].Field, c.values[0])
+	known := d.fields
+	// What has a total has a number too, whether or not the form takes it.
+	if slices.ContainsFunc(known, func(s *sought) bool { return s.concept == grandTotal }) {
+		known = slices.Concat(known, seek([]Field{{Name: "invoice", Label: "number", Type: Text}}, concepts))
+	}
+	if i := slices.IndexFunc(known, func(s *sought) bool { return s.isNumber() || s.Identifies && s.Type == Text && s.party == nobody }); i >= 0 {
+		for _, c := range slices.Backward(d.candidatesOf(known[i])) {
+			if c.fit == exact && !c.spare && !known[i].runsOn(&c) {
+				numbers[c.line.page] = keyOf(&known[i].Field, c.values[0])
 			}
 		}
 	}

@@ -149,13 +149,17 @@ func sampleOf(list []Field, base int) Values {
 }
 
 // Identity is the same for documents that are likely one. It is empty when too little is known.
-// Unless the form names its fields, it is the document's number with its issuer's, or else every field.
+// Unless the form names its fields, it is the document's number with its issuer's number or name, or else every field.
 func (form *Form) Identity(r *Reading) string {
 	marked := slices.DeleteFunc(slices.Clone(form.Fields), func(f Field) bool { return !f.Identifies })
 	all := seek(form.Fields, concepts)
 	if len(marked) == 0 && slices.ContainsFunc(all, (*sought).isNumber) {
+		registered := func(s *sought) bool {
+			return s.party == seller && (s.Type == CNPJ || s.Type == CPF) && r.Fields[s.Name].Value != ""
+		}
+		byName := !slices.ContainsFunc(all, registered)
 		for _, s := range all {
-			if s.isNumber() || s.party == seller && (s.Type == CNPJ || s.Type == CPF) {
+			if s.isNumber() || registered(s) || byName && s.party == seller && s.Type == Text && r.Fields[s.Name].Value != "" {
 				marked = append(marked, s.Field)
 			}
 		}

@@ -68,7 +68,8 @@ func (d *document) judge(s *sought, said claim) *Value {
 	}
 	if chosen != nil {
 		v.doubt(chosen.fit == rival || chosen.fit < best, Mislabelled)
-		v.doubt(chosen.fit == unknown && !s.needsNoLabel(all), Unlabelled)
+		v.doubt(chosen.fit == unknown && !s.needsNoLabel(all) || s.isQualified(chosen), Unlabelled)
+		v.doubt(s.runsOn(chosen), Unsupported)
 		d.take(s, v, chosen, len(places) > 1)
 		if len(labelled) > 1 && (v.Doubt == "" || v.Doubt == Blurred) {
 			v.Doubt = Several
@@ -124,7 +125,7 @@ func bestOf(s *sought, all []candidate) (best fit, labelled []*candidate) {
 
 // needsNoLabel reports whether a value can only be this field, being the one of its type in both the document and the form.
 func (s *sought) needsNoLabel(all []candidate) bool {
-	return (s.Type == Enum || s.alone && s.Required && s.party == nobody && s.Type != Text && s.Type != Bool) &&
+	return (s.Type == Enum && slices.ContainsFunc(all, standsOut) || s.alone && s.Required && s.party == nobody && !slices.Contains([]string{Text, Bool, Enum}, s.Type)) &&
 		!slices.ContainsFunc(all, func(c candidate) bool { return !slices.Equal(c.values, all[0].values) })
 }
 

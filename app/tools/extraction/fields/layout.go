@@ -213,14 +213,21 @@ const sectionLines, letterheadLines = 9, 30
 
 // partyAt tells in whose section a value stands. headed is false where no heading at all lies above it.
 func (s *sheet) partyAt(at span) (p party, headed bool) {
-	c := at.cell()
+	c, companies := at.cell(), 0
 	for i := at.line.index; i >= max(at.line.index-letterheadLines, 0) && s.lines[i].page == at.line.page; i-- {
-		l := s.lines[i]
+		l, nearest := s.lines[i], true
 		for _, other := range slices.Backward(l.cells) {
-			if other.party == nobody || other.left > c.left+8 && len(l.cells) > 1 || l == at.line && other.index > c.index {
+			if other.left > c.left+8 && len(l.cells) > 1 || l == at.line && other.index > c.index {
 				continue
 			}
-			if at.line.index-i > sectionLines {
+			if nearest && legalForm.MatchString(other.text()) {
+				companies++
+			}
+			if nearest = false; other.party == nobody {
+				continue
+			}
+			// A second company begins another section, under a heading that code does not know.
+			if at.line.index-i > sectionLines || companies > 1 {
 				return nobody, true
 			}
 			return other.party, true

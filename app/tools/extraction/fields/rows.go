@@ -85,7 +85,7 @@ func (d *document) judgeCell(s *sought, l *line, value string, confidence float6
 	var found, all []candidate
 	if l != nil {
 		v.Snippet, v.Place = oneLine(l.text), l.trimmed(0, len(l.text)).place()
-		if found = d.inRow(s, l, value); s.Type != Text {
+		if found, all = d.inRow(s, l, value), wordyCells(l); s.Type != Text {
 			all = d.candidatesIn(s, l)
 		}
 	}
@@ -111,11 +111,25 @@ func (d *document) judgeCell(s *sought, l *line, value string, confidence float6
 	fit, others := columnFit(s, &chosen), v.Others
 	v.doubt(fit == rival && (s.Type != Text || len(l.cells) > 2) || fit != exact && len(others) > 0 || isTotal(l), Mislabelled)
 	d.take(s, v, &chosen, false)
-	v.doubt(fit == unknown && len(all) > len(found), Unlabelled)
+	// Where no heading says which text is the description, it is the longest.
+	v.doubt(fit != exact && s.Type == Text && slices.ContainsFunc(all, func(c candidate) bool {
+		return !c.overlaps(chosen.span) && columnFit(s, &c) != rival && (columnFit(s, &c) > fit || columnFit(s, &c) == fit && (s.concept != description || len(c.text()) > len(chosen.text())))
+	}), Unlabelled)
+	v.doubt(fit == unknown && s.Type != Text && len(all) > len(found), Unlabelled)
 	if v.Snippet = oneLine(l.text); !v.Doubtful() {
 		v.Others = nil
 	}
 	return v
+}
+
+// wordyCells lists the cells of a row that a column of text could be.
+func wordyCells(l *line) (all []candidate) {
+	for _, c := range l.cells {
+		if len(c.words) > 1 || len(c.words) == 1 && !c.valued {
+			all = append(all, candidate{span: c.span, values: []string{oneLine(c.text())}})
+		}
+	}
+	return all
 }
 
 func columnFit(s *sought, c *candidate) fit {
@@ -135,10 +149,16 @@ func columnFit(s *sought, c *candidate) fit {
 
 // isTotal reports whether a line sums up others.
 func isTotal(l *line) bool {
-	return slices.ContainsFunc(l.cells, func(c *cell) bool { return c.words.is(sums, neutral) })
+	return slices.ContainsFunc(l.cells, func(c *cell) bool {
+		return c.words.is(sums, neutral) || c.index == 0 && c.words.is(belowItems, neutral)
+	})
 }
 
-var sums = phrases("total, subtotal, sub total, total geral, produtos, servicos, zwischensumme, summe")
+var (
+	sums = phrases("total, subtotal, sub total, total geral, produtos, servicos, zwischensumme, summe")
+	// belowItems can also be a row's own cell, such as its rate of tax, so they count only at its start.
+	belowItems = slices.Concat(grandTotal.labels, grandTotal.loosely, tax.labels, phrases("carried forward, brought forward, transportar, ubertrag"))
+)
 
 // missesRows looks for a line that is shaped like those that were taken.
 func (d *document) missesRows(used map[*line]bool) bool {

@@ -44,7 +44,7 @@ export function Sheet({
   place?: Place;
 }) {
   const [turned, setTurned] = useState<{ page: number; from?: Place }>();
-  const [view, setView] = useState("picture");
+  const [chosen, setChosen] = useState<string>();
   const page = (turned && turned.from === place ? turned.page : place?.page) ?? first_page;
   const lines = source?.pages[page - first_page]?.split("\n") ?? [];
   const here = place?.page === page ? place : undefined;
@@ -59,6 +59,9 @@ export function Sheet({
       ),
   });
   const { jpeg, words = [] } = picture.data ?? {};
+  const marked = here ? wordsAt(words, lines, here) : [];
+  // A value that cannot be found on the picture is shown in the text.
+  const view = chosen ?? (here && marked.length === 0 ? "text" : "picture");
   const pictured = !!jpeg && view === "picture";
   const frame = useRef<HTMLDivElement>(null);
   const reveal = () => {
@@ -77,7 +80,7 @@ export function Sheet({
           <SegmentedControl
             size="xs"
             value={view}
-            onChange={setView}
+            onChange={setChosen}
             data={[
               { value: "picture", label: "Original" },
               { value: "text", label: t("As it was read", "Como foi lido") },
@@ -106,18 +109,17 @@ export function Sheet({
         {pictured ? (
           <Box pos="relative">
             <img src={`data:image/jpeg;base64,${jpeg}`} alt={t(`Page ${page}`, `Página ${page}`)} onLoad={reveal} />
-            {here &&
-              wordsAt(words, lines, here).map(({ left, top, width, height }, i) => (
-                <mark
-                  key={i}
-                  style={{
-                    left: `${left * 100}%`,
-                    top: `${top * 100}%`,
-                    width: `${width * 100}%`,
-                    height: `${height * 100}%`,
-                  }}
-                />
-              ))}
+            {marked.map(({ left, top, width, height }, i) => (
+              <mark
+                key={i}
+                style={{
+                  left: `${left * 100}%`,
+                  top: `${top * 100}%`,
+                  width: `${width * 100}%`,
+                  height: `${height * 100}%`,
+                }}
+              />
+            ))}
           </Box>
         ) : (
           <pre>{here ? <Marked lines={lines} place={here} /> : lines.join("\n")}</pre>
