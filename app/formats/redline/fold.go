@@ -15,6 +15,8 @@ type folded struct {
 	text string
 	// from gives, for each byte of text and for its end, the position in the original.
 	from []int32
+	// listed is set where a comma parts values, and is in no number.
+	listed bool
 }
 
 func plainer(r rune) rune {
@@ -53,7 +55,7 @@ func fold(s string) folded {
 			}
 		}
 	}
-	return folded{string(out), append(from, int32(len(s)))} //nolint:gosec // as above
+	return folded{text: string(out), from: append(from, int32(len(s)))} //nolint:gosec // as above
 }
 
 // index is where a position of the original falls in the folded text.
@@ -76,12 +78,13 @@ func inWord(s string, at int) bool {
 	return joins(before) && joins(after) || inNumber(at) || inNumber(at-1)
 }
 
-// words cuts a text into words, stretches of blank space and single signs.
-func words(s string) (all []string) {
+// words cuts a text into words, stretches of blank space and single signs. With cells, each wall is a sign.
+func words(s string, cells bool) (all []string) {
 	start, blank := 0, false
 	for i, r := range s {
-		continues := blank && unicode.IsSpace(r) || inWord(s, i)
-		if blank = unicode.IsSpace(r); i > 0 && !continues {
+		space := unicode.IsSpace(r) && (!cells || string(r) != wall)
+		continues := blank && space || inWord(s, i)
+		if blank = space; i > 0 && !continues {
 			all, start = append(all, s[start:i]), i
 		}
 	}
@@ -93,12 +96,15 @@ func words(s string) (all []string) {
 
 // places lists where a folded passage stands as whole words, up to one more than most.
 func (f folded) places(passage string, most int) (starts []int) {
+	parts := func(at int) bool {
+		return !inWord(f.text, at) || f.listed && (f.text[at-1] == ',' || f.text[at] == ',')
+	}
 	for at := 0; len(starts) <= most; {
 		i := strings.Index(f.text[at:], passage)
 		if i < 0 {
 			break
 		}
-		if at += i; !inWord(f.text, at) && !inWord(f.text, at+len(passage)) {
+		if at += i; parts(at) && parts(at+len(passage)) {
 			starts = append(starts, at)
 		}
 		at++

@@ -22,7 +22,13 @@ type finder struct {
 	folded folded
 }
 
-func newFinder(b body) finder { return finder{b, fold(b.text())} }
+func newFinder(b body) finder {
+	f := finder{b, fold(b.text())}
+	if p, is := b.(*plain); is {
+		f.folded.listed = p.listed
+	}
+	return f
+}
 
 func unwritable(r rune) bool {
 	return unicode.IsControl(r) && !strings.ContainsRune("\n\r\t", r) || r == 0xFFFE || r == 0xFFFF
@@ -34,10 +40,14 @@ func (f finder) locate(c Change) (Passage, []edit, error) {
 		return Passage{}, nil, errors.New("holds a control character")
 	}
 	c.Before, c.After = norm.NFC.String(c.Before), norm.NFC.String(c.After)
-	passage, edits, err := f.asWritten(c)
 	if _, raw := f.body.(*plain); raw {
-		return passage, edits, err
+		return f.asWritten(c)
 	}
+	// A model marks its new words as bold.
+	if !strings.Contains(c.Before, "**") {
+		c.After = boldMark.ReplaceAllString(c.After, "$1")
+	}
+	passage, edits, err := f.asWritten(c)
 	for _, unmark := range []func(Change) (Change, error){withoutMarks, withoutLabels} {
 		if !errors.Is(err, errNotFound) {
 			break
@@ -88,16 +98,19 @@ func (f finder) editsAt(at int, quoted folded, before, after string) (start, end
 	if !strings.HasPrefix(text[end:], trail) {
 		trail, after = "", strings.TrimSuffix(after, trail)
 	}
+	// An empty cell is the place between two walls, which only a passage that has every wall of the file can show.
+	_, cells := f.body.(*word)
+	cells = cells && text[start:end] == core
 	place := func(offset int) int {
 		switch offset -= len(lead); {
-		case offset <= 0:
+		case offset <= 0 || cells:
 			return start + offset
 		case offset >= len(core):
 			return end + offset - len(core)
 		}
 		return int(f.folded.from[at+quoted.index(offset)])
 	}
-	old, next := words(lead+core+trail), words(after)
+	old, next := words(lead+core+trail, cells), words(after, cells)
 	offsets := make([]int, len(old)+1)
 	for i, word := range old {
 		offsets[i+1] = offsets[i] + len(word)

@@ -13,6 +13,7 @@ var (
 	linkMark  = regexp.MustCompile(`\[([^\[\]]*)\]\(([^()\s]*)\)| \(((?:https?|mailto):[^()\s]*)\)`)
 	noteMark  = regexp.MustCompile(`(?m)^\[\^e?\d+\]: |\[\^[ec]?\d+\]`)
 	styleMark = regexp.MustCompile(`~~|\*\*|\^([-−+]?\d)|\\([[:punct:]])`)
+	boldMark  = regexp.MustCompile(`\*\*([^*\s](?:[^*]*[^*\s])?)\*\*`)
 	cellMark  = regexp.MustCompile(`\s*\|(?:\s*\|(?:-{3}\|)+)?(?:\s*\n\|)?\s*`)
 	labelMark = regexp.MustCompile(`(?m)^[ \t]*(?:#{1,6} +)?(?:(?:[-*•]|\d{1,2}(?:\.\d{1,2})+\.?|\(?(?:\d{1,3}|[a-zA-Z]|[ivxlIVXL]+)[.)])[ \t]+)?`)
 	counter   = regexp.MustCompile(`\w+`)

@@ -11,6 +11,8 @@ type plain struct {
 	saved    string
 	encoding text.Encoding
 	lineEnds *strings.Replacer
+	// listed is set where commas part its values.
+	listed bool
 }
 
 func openPlain(data []byte) (*plain, error) {
@@ -21,7 +23,7 @@ func openPlain(data []byte) (*plain, error) {
 	} else if returns > feeds {
 		end = "\r"
 	}
-	return &plain{saved, encoding, strings.NewReplacer("\r\n", end, "\r", end, "\n", end)}, err
+	return &plain{saved: saved, encoding: encoding, lineEnds: strings.NewReplacer("\r\n", end, "\r", end, "\n", end)}, err
 }
 
 func (p *plain) text() string          { return p.saved }

@@ -95,7 +95,8 @@ type body interface {
 }
 
 func open(name string, data []byte) (body, error) {
-	switch format, err := formats.Detect(name, data); {
+	format, err := formats.Detect(name, data)
+	switch {
 	case err != nil:
 		return nil, err
 	case format == formats.DOCX:
@@ -107,7 +108,10 @@ func open(name string, data []byte) (body, error) {
 	case format == formats.HTML:
 		return openPage(data)
 	}
-	return openPlain(data)
+	p, err := openPlain(data)
+	head, _, _ := strings.Cut(p.saved, "\n")
+	p.listed = format == formats.JSON || format == formats.CSV && strings.Count(head, ",") > strings.Count(head, ";")+strings.Count(head, "\t")
+	return p, err
 }
 
 // Apply makes all of the changes, or none. Each is found in the file as it was, so their order does not count.
@@ -147,7 +151,7 @@ func Apply(name string, data []byte, changes []Change, by Signature) (*Result, e
 
 // keepsWalls refuses an edit that would join what cannot be joined.
 func keepsWalls(text string, e edit) error {
-	if strings.Contains(text[e.start:e.end], wall) {
+	if strings.Contains(text[e.start:e.end]+e.insert, wall) {
 		return &Refusal{e.change, errors.New("would join table cells or blocks that must stay apart; give one change for each of them")}
 	}
 	return nil

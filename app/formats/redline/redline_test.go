@@ -18,6 +18,12 @@ import (
 
 func TestAChangeKeepsWhatIsAroundIt(t *testing.T) {
 	box := func(text string) string { return `<w:txbxContent>` + paragraph(run(text)) + `</w:txbxContent>` }
+	row := func(texts ...string) (cells string) {
+		for _, text := range texts {
+			cells += cell(paragraph(run(text)))
+		}
+		return paragraph(run("Parts")) + `<w:tbl><w:tr>` + cells + `</w:tr></w:tbl>`
+	}
 	for name, c := range map[string]struct {
 		body   string
 		change redline.Change
@@ -36,6 +42,9 @@ func TestAChangeKeepsWhatIsAroundIt(t *testing.T) {
 		"above a heading":            {paragraph(run("A.")) + paragraph(styled("Heading1"), run("B")), to("A.\n\n# B", "A.\n\nC.\n\n# B"), "A.\nC.\nB #"},
 		"tabs in a run":              {paragraph(`<w:r><w:t>a</w:t><w:tab/><w:t>b</w:t><w:tab/><w:t>c</w:t></w:r>`), to("a b", "a x"), "a\tx\tc"},
 		"with no spaces":             {paragraph(run("合同审批流程")), to("审批", "签署"), "合同签署流程"},
+		"bold marks are no words":    {paragraph(run("by day 5")), to("day 5", "day **10**"), "by day 10"},
+		"an empty last cell":         {row("Paint", "30 days", ""), to("| Paint | 30 days |  |", "| Paint | 45 days | urgent |"), "Parts\n|Paint\n|45 days\n|urgent"},
+		"an empty cell between two":  {row("Paint", "", "", "soon"), to("| Paint | | | soon |", "| Paint | | 2 | soon |"), "Parts\n|Paint\n|\n|2\n|soon"},
 		"a text box and its copy": {
 			paragraph(`<w:r><AlternateContent><Choice>` + box("Draft") + `</Choice><Fallback>` + box("Draft") + `</Fallback></AlternateContent></w:r>`),
 			to("Draft", "Final"), "Final\nFinal",
@@ -110,6 +119,12 @@ func TestTextKeepsItsEncodingAndLineEnds(t *testing.T) {
 		assert.Equal(t, save(after), string(result.Data), name)
 	}
 	assert.Equal(t, "a: 1\r\n  c: 3\nd\r\n", string(changed(t, "a.yaml", []byte("a: 1\r\n  b: 2\r\n  c: 3\nd\r\n"), to("  b: 2\n", "")).Data))
+}
+
+func TestANumberBetweenCommasIsFoundInAList(t *testing.T) {
+	assert.Equal(t, "id,qty,price\n7,35,5\n8,130,6\n", string(changed(t, "a.csv", []byte("id,qty,price\n7,30,5\n8,130,6\n"), to("30", "35")).Data))
+	assert.Equal(t, "id;price\n7;1,30\n8;35\n", string(changed(t, "a.csv", []byte("id;price\n7;1,30\n8;30\n"), to("30", "35")).Data))
+	assert.JSONEq(t, "[1,5,3]", string(changed(t, "a.json", []byte("[1,2,3]"), to("2", "5")).Data))
 }
 
 func TestAPageGetsWordsAndNoMarkup(t *testing.T) {
