@@ -28,7 +28,7 @@ func contest(s *sought, all []candidate) {
 		if all[i].fit != best {
 			continue
 		}
-		// One label stands before a row of sums, or a list of instalments.
+		// One label stands before a row of sums, or a list of due dates.
 		if next := &all[i+1]; next.line == all[i].line && next.label == "" {
 			next.fit = best
 		}
