@@ -21,7 +21,7 @@ import (
 // MailPassword is the password of the mail server's only account, deskhand.
 const MailPassword = "m41l/pa55 word"
 
-// ErrHangUp, as the answer to a whole message, drops the connection, so that its sender cannot know what became of it.
+// ErrHangUp drops the connection in answer to a whole message, so that its sender cannot know what became of it.
 var ErrHangUp = errors.New("hang up")
 
 // Letter is a message that reached the mail server.

@@ -87,7 +87,7 @@ func (p *passage) record(result tool.Result, mode authority.Mode, took time.Dura
 	if err != nil {
 		// The outcome of a write is recorded even when its answer cannot be kept.
 		if entry.Text += "\nThe file could not be saved: " + err.Error(); !p.effect.Action.Changes() {
-			entry.Outcome, entry.Text = task.Errored, "Nothing was saved: "+err.Error()
+			entry.Outcome, entry.Text, result.Keep = task.Errored, "Nothing was saved: "+err.Error(), nil
 		}
 		staged = &file.Staged{}
 	}
@@ -138,11 +138,16 @@ func (g *Gate) retry(_ context.Context, key string) error {
 // resolveDoubt deals with a write whose intent is journalled and whose outcome is not.
 func (p *passage) resolveDoubt(ctx context.Context) error {
 	intent := p.step.Intent
+	p.tool = tool.Named(p.Tools.All(), p.step.Name)
 	if decided := p.step.Decided; decided != nil && decided.Choice == task.Happened {
 		p.effect, p.digest = intent.Effect, intent.Digest
-		return p.record(tool.Result{Text: "Done: a person confirmed that it went through. Its answer was lost."}, "", 0)
+		result := tool.Result{Text: "Done: a person confirmed that it went through. Its answer was lost."}
+		if p.tool != nil && p.tool.Confirmed != nil {
+			call := p.call()
+			result.Keep = func(e *task.Edit) error { return p.tool.Confirmed(e, call) }
+		}
+		return p.record(result, "", 0)
 	}
-	p.tool = tool.Named(p.Tools.All(), p.step.Name)
 	if p.tool != nil && p.tool.Local {
 		return p.takeBack()
 	}

@@ -116,6 +116,8 @@ type Definition[A any] struct {
 	Run        func(context.Context, Call, A) (Result, error)
 	// Reconcile reports whether the call with this key is known to have happened.
 	Reconcile func(context.Context, Call, A) (bool, error)
+	// Confirmed takes the place of [Result.Keep] when a person says that a call whose answer was lost went through.
+	Confirmed func(*task.Edit, Call) error
 }
 
 // Tool is a definition that is ready for the gate.
@@ -132,6 +134,7 @@ type Tool struct {
 	Opens     func(name string) bool
 	Cue       *regexp.Regexp
 	Answers   func(ctx context.Context, call Call, question string) bool
+	Confirmed func(*task.Edit, Call) error
 
 	ready     func() error
 	serves    func(*employee.Employee) bool
@@ -149,7 +152,7 @@ func New[A any](d Definition[A]) (t *Tool, err error) {
 		}
 	}
 	t = &Tool{
-		Spec: llm.Spec{Name: d.Name, Description: d.Description, Parameters: d.Schema, Starts: d.Starts}, For: d.For, Local: d.Local, KeepsMode: d.KeepsMode,
+		Spec: llm.Spec{Name: d.Name, Description: d.Description, Parameters: d.Schema, Starts: d.Starts}, For: d.For, Local: d.Local, KeepsMode: d.KeepsMode, Confirmed: d.Confirmed,
 		Group: d.Group, Action: d.Action, Teams: d.Teams, Source: d.Source, Looks: d.Looks, Opens: d.Opens, Cue: d.Cue, Answers: d.Answers, ready: d.Ready, serves: d.Serves,
 	}
 	if t.schema, err = resolve(d.Schema); err != nil {

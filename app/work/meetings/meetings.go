@@ -57,7 +57,6 @@ func Register(services Services) (*Meetings, error) {
 	s.registerWebhook()
 	s.registerContent()
 	s.registerHandover()
-	s.followDoubts()
 	s.Timers.Handle(briefingTimer, s.briefingDue)
 	s.Timers.Handle(bookingTimer, s.bookingDue)
 	s.Tasks.Tasks.Follow(s.followTask)

@@ -48,7 +48,7 @@ func (s *Meetings) registerScheduling() error {
 	return tool.Add(s.Registry, tool.Definition[scheduling]{
 		Name: scheduleTool, Description: "Book a meeting in the company's calendar and send the invitations.",
 		Group: calendars.Group, Action: authority.WriteInternal, Ready: s.Calendars.ReadyToInvite, Cue: calendars.Cue,
-		DescribeIn: s.describeInvitation, Run: s.schedule, Reconcile: s.wasScheduled,
+		DescribeIn: s.describeInvitation, Run: s.schedule, Reconcile: s.wasScheduled, Confirmed: s.keepConfirmed,
 	})
 }
 
@@ -191,6 +191,19 @@ func (s *Meetings) wasScheduled(ctx context.Context, call tool.Call, _ schedulin
 		slog.Error("cannot keep a booked meeting", "task", call.Task.ID, "cause", err)
 	}
 	return true, nil
+}
+
+func (s *Meetings) keepConfirmed(e *task.Edit, call tool.Call) error {
+	r, err := s.judged(call)
+	if err != nil {
+		return err
+	}
+	if s.Calendars.Kind() == calendars.CalDAV {
+		r.Booking.note(booking.Booked{ID: call.Key, UID: call.Key}) // the event is stored, and only its mail was in doubt
+	} else {
+		r.Booking.Sending = toBook // so that it is looked up before it is changed
+	}
+	return s.keep(e.Tx, r, e.Employee)
 }
 
 // keep adds a meeting that a tool has booked, once.

@@ -129,3 +129,6 @@ export function useChange<Input = void, Output = unknown>(
 
 /** The header that refuses an edit when somebody else was first. */
 export const ifMatch = (version?: string) => ({ "If-Match": version });
+
+/** A key by which a second try of a request makes no second thing. */
+export const randomKey = () => crypto.getRandomValues(new Uint32Array(2)).join("");

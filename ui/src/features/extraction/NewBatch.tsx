@@ -4,7 +4,7 @@ import { useDisclosure } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useNavigate } from "react-router";
-import { api, must, useChange, type Schemas } from "../../api/client";
+import { api, must, randomKey, useChange, type Schemas } from "../../api/client";
 import { choices, useEmployees } from "../../api/session";
 import { Dialog } from "../../components/Page";
 import { t } from "../../i18n";
@@ -36,7 +36,7 @@ type Props = { schemas: Schema[]; employees: Schemas["Profile"][]; onClose: () =
 
 function BatchForm({ schemas, employees, onClose }: Props) {
   const navigate = useNavigate();
-  const [key] = useState(() => crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  const [key] = useState(randomKey);
   const form = useForm({
     initialValues: {
       ...{ title: "", project: "", folder: "", files: [] as File[] },

@@ -13,7 +13,7 @@ import {
 import { useForm } from "@mantine/form";
 import { useState } from "react";
 import { useNavigate } from "react-router";
-import { api, ifMatch, must, useChange } from "../../api/client";
+import { api, ifMatch, must, randomKey, useChange } from "../../api/client";
 import { choices, useEmployees, useMembers, useSession, useTeams } from "../../api/session";
 import { Delete } from "../../components/Buttons";
 import { Dialog } from "../../components/Page";
@@ -44,7 +44,7 @@ export function MeetingForm({ meeting, after, onClose }: Props) {
     ({ id, maintainers, developers, members }) =>
       can("change") || id === meeting?.team || [maintainers, developers, members].flat().includes(me.id),
   );
-  const [key] = useState(() => `${Date.now()}-${Math.random()}`); // a second try makes no second meeting
+  const [key] = useState(randomKey); // a second try makes no second meeting
   const from = meeting ?? after;
   const nextStart = (last: Meeting) => {
     const onClock = (moment: string) => Date.parse(`${clock.local(moment)}Z`);

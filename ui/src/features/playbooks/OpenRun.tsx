@@ -2,12 +2,11 @@ import { TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useState } from "react";
 import { useNavigate } from "react-router";
-import { api, must, useChange } from "../../api/client";
+import { api, must, randomKey, useChange } from "../../api/client";
 import { useSession } from "../../api/session";
 import { Dialog } from "../../components/Page";
 import { t } from "../../i18n";
 import type { Playbook } from "./queries";
-import { randomKey } from "./values";
 
 export function OpenRun({ playbook, onClose }: { playbook: Playbook; onClose: () => void }) {
   const navigate = useNavigate();

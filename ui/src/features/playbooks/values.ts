@@ -1,3 +1,4 @@
+import { randomKey } from "../../api/client";
 import { useSession, useTeams } from "../../api/session";
 import { plain } from "../../words";
 import type { Playbook, Step } from "./queries";
@@ -5,8 +6,6 @@ import { start } from "./words";
 
 /** A step as the form has it. deadline is only what it counts from, and a new step's key starts with a plus. */
 export type StepValues = Required<Omit<Step, "owner_name">> & { days: number | string };
-
-export const randomKey = () => crypto.getRandomValues(new Uint32Array(2)).join("");
 
 export function stepValues(step: Partial<Step>): StepValues {
   const [deadline = "", days = "1"] = (step.deadline ?? "").split("+");

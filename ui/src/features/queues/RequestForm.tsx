@@ -2,7 +2,7 @@ import { FileInput, Select, SimpleGrid, Textarea, TextInput } from "@mantine/cor
 import { useForm } from "@mantine/form";
 import { useState } from "react";
 import { useNavigate } from "react-router";
-import { api, must, useChange, type Schemas } from "../../api/client";
+import { api, must, randomKey, useChange, type Schemas } from "../../api/client";
 import { Dialog } from "../../components/Page";
 import { t } from "../../i18n";
 import { priorityName } from "../../words";
@@ -12,7 +12,7 @@ import type { Queue } from "./queries";
 export function RequestForm({ queue, onClose }: { queue: Queue; onClose: () => void }) {
   const navigate = useNavigate();
   // Sending again after a lost answer makes no second item.
-  const [key] = useState(() => crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  const [key] = useState(randomKey);
   const form = useForm<Omit<Schemas["QueuesRequest"], "files"> & { files: File[] }>({
     initialValues: { title: "", body: "", priority: "normal", category: "", files: [] },
   });
