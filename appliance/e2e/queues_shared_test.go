@@ -99,6 +99,11 @@ func (c *company) queueRows() []row {
 		actOn(c.author, "/api/work-items/"+id, "start")
 		return id
 	}
+	attached := func(*Client) string {
+		id := made(nil)
+		c.author.Must(post, "/api/work-items/"+id+"/files?name=b.txt", "x")
+		return id + " b.txt"
+	}
 	item := made(nil)
 	c.hidden["/api/work-items/{id}"] = []string{path.Base(makeItem(c.Site, mywork.Terms{Title: planted, Requester: c.author.ID}))}
 	return []row{
@@ -124,6 +129,7 @@ func (c *company) queueRows() []row {
 		{route: "POST /api/work-items/{id}", may: team, at: item, body: Object{"action": "note", "note": "Seen."}},
 		{route: "POST /api/work-items/{id}", may: keepers, at: made, body: Object{"action": "cancel"}},
 		{route: "POST /api/work-items/{id}/files", may: team, at: item + "?name=b.txt", body: Object{}},
+		{route: "DELETE /api/work-items/{id}/files/{name}", may: team, at: attached},
 		{route: "POST /api/work-items/{id}/review-request", may: keepers, at: started, body: Object{"employee": "clerk"}},
 	}
 }

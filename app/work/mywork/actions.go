@@ -32,6 +32,7 @@ var from = map[string][]Status{
 	Release:  {Assigned, InProgress},
 	Finish:   withPeople,
 	Attach:   withPeople,
+	Detach:   append(slices.Clip(withPeople), WithEmployee, Failed),
 	Approve:  {InReview},
 	Reject:   {InReview},
 	Reopen:   closed,
@@ -208,6 +209,22 @@ func (e *Edit) Attach(f file.File) error {
 	}
 	e.worked(e.Actor)
 	return e.record(Attach, f.Name)
+}
+
+// Detach removes every version of a file that was added. Like adding one, it is a part in the work.
+func (e *Edit) Detach(name string) error {
+	files, filesErr := Delivered(e.Tx, e.ID)
+	held, heldErr := e.items.held(e.Tx, e.Item)
+	switch err := cmp.Or(e.allows(Detach), filesErr, heldErr); {
+	case err != nil:
+		return err
+	case !slices.ContainsFunc(files, func(f file.File) bool { return f.Name == name }):
+		return file.ErrNoSuchFile
+	case held:
+		return fault.Conflict("This item is under a legal hold, so its files stay.")
+	}
+	e.worked(e.Actor)
+	return cmp.Or(e.Tx.Exec(`DELETE FROM held_files WHERE holder = ? AND name = ?`, subject(e.ID), name), e.record(Detach, name))
 }
 
 func (e *Edit) hold(f file.File) error {

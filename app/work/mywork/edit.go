@@ -37,6 +37,8 @@ type New struct {
 	Body, Criteria string
 	// Files come from [file.Staged.Take], [file.OfTask] or [Delivered], in the same transaction.
 	Files []file.File
+	// Replaces are the earlier items for the same work. An employee is told what theirs sent, and does not repeat it unasked.
+	Replaces []*Item
 }
 
 // Create makes an item, and gives it to the first who can take it. Followers hear of it before Create returns, and it may
@@ -57,7 +59,10 @@ func (s *Items) Create(tx *store.Tx, actor string, n New) (_ *Item, err error) {
 			return nil, err
 		}
 	}
-	it.asked = it.Label
+	for _, old := range n.Replaces {
+		it.Earlier = append(it.Earlier, old.tasks()...)
+	}
+	it.asked, it.Earlier = it.Label, slices.Compact(slices.Sorted(slices.Values(it.Earlier)))
 	e := &Edit{Tx: tx, Item: it, Actor: actor, items: s}
 	if it.Employee == "" {
 		e.toPeople(it.Assignee, "")

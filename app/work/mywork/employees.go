@@ -11,6 +11,7 @@ import (
 	"deskhand/app/core/authority"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/file"
+	"deskhand/app/core/store"
 	"deskhand/app/core/task"
 	"deskhand/app/core/tool"
 )
@@ -30,6 +31,7 @@ func (s *Items) registerEmployees() error {
 	s.Tasks.Tasks.Follow(s.followTask)
 	s.Tasks.Tasks.FollowLevel(s.followLevel)
 	s.Tasks.Tasks.CheckFinish(s.checkEvidence)
+	s.Registry.AddCheck(s.checkChange)
 	return tool.Add(s.Registry, tool.Definition[handing]{
 		Name: Hand, Description: "Give this work to a person when you cannot finish it. That ends your part.", Action: authority.Read,
 		For: func(t *task.Task) bool {
@@ -76,7 +78,7 @@ func (e *Edit) toEmployee(id, note string) error {
 		if s.member(event.Actor) != nil && (event.Text != "" || event.Kind == Assign) {
 			authors = append(authors, event.Actor)
 		}
-		if event.Text != "" && event.Kind != Attach {
+		if event.Text != "" && event.Kind != Attach && event.Kind != Detach {
 			request += "\n\n" + s.quote(event.Actor, event.Text)
 		}
 	}
@@ -89,7 +91,7 @@ func (e *Edit) toEmployee(id, note string) error {
 }
 
 // startTask makes a task, unless the employee's last one for the item sent a change. That one goes on instead:
-// the gate knows a repeated write only within a task.
+// it knows what it did, and the gate asks only about what it repeats.
 func (e *Edit) startTask(state task.State, files []file.File, request task.Entry) (*task.Task, error) {
 	tasks := e.items.Tasks.Tasks
 	ask := func(edit *task.Edit) error {
@@ -103,7 +105,7 @@ func (e *Edit) startTask(state task.State, files []file.File, request task.Entry
 		return nil, err
 	}
 	if last == nil {
-		return tasks.CreateIn(e.Tx, state, ask)
+		return e.newTask(state, ask)
 	}
 	if files, err = Delivered(e.Tx, e.ID); err != nil {
 		return nil, err
@@ -116,6 +118,31 @@ func (e *Edit) startTask(state task.State, files []file.File, request task.Entry
 		}
 		return ask(edit)
 	})
+}
+
+// newTask makes a task that follows the item's others, and tells it what they sent.
+func (e *Edit) newTask(state task.State, ask func(*task.Edit) error) (*task.Task, error) {
+	e.Earlier = e.tasks()
+	sent, err := e.recallSent()
+	if err != nil {
+		return nil, err
+	}
+	state.Label = e.Label
+	return e.items.Tasks.Tasks.CreateIn(e.Tx, state, func(edit *task.Edit) error {
+		err := ask(edit)
+		if sent != "" {
+			edit.Hear(sent)
+		}
+		return err
+	})
+}
+
+// tasks are all that employees have had for this work.
+func (it *Item) tasks() []store.ID {
+	if it.Task == 0 {
+		return it.Earlier
+	}
+	return append(slices.Clip(it.Earlier), it.Task)
 }
 
 // taskThatSent is the item's latest task if it runs as this service account and has sent a change, or else nil.

@@ -93,18 +93,19 @@ type Texts struct {
 
 // Progress is what has become of an item.
 type Progress struct {
-	Status   Status    `json:"status" enum:"waiting,assigned,in_progress,with_employee,in_review,done,failed,cancelled"`
-	Reason   string    `json:"reason,omitempty" doc:"Why it came to people or failed: handed, failed, stopped, paused, no_file, not_done, rejected or left"`
-	Task     store.ID  `json:"task,omitzero" doc:"Its employee's latest"`
-	Review   store.ID  `json:"review_task,omitzero" doc:"The latest review that was asked for"`
-	Workers  []string  `json:"workers,omitempty" doc:"Ids of the members who worked on it, and so cannot approve it"`
-	Handling string    `json:"handling,omitempty" enum:"automatic,assisted,human" doc:"Who did the work, once it is done"`
-	Breached bool      `json:"breached" doc:"It was open past its deadline"`
-	Created  time.Time `json:"created"`
-	Updated  time.Time `json:"updated"`
-	Closed   time.Time `json:"closed,omitzero"`
-	Erased   bool      `json:"erased,omitzero"`
-	Version  int       `json:"version" doc:"Send it as If-Match to refuse an action when the item has changed"`
+	Status   Status     `json:"status" enum:"waiting,assigned,in_progress,with_employee,in_review,done,failed,cancelled"`
+	Reason   string     `json:"reason,omitempty" doc:"Why it came to people or failed: handed, failed, stopped, paused, no_file, not_done, rejected or left"`
+	Task     store.ID   `json:"task,omitzero" doc:"Its employee's latest"`
+	Earlier  []store.ID `json:"earlier_tasks,omitempty" hidden:"true"` // the tasks before it, also those of items that this one replaces
+	Review   store.ID   `json:"review_task,omitzero" doc:"The latest review that was asked for"`
+	Workers  []string   `json:"workers,omitempty" doc:"Ids of the members who worked on it, and so cannot approve it"`
+	Handling string     `json:"handling,omitempty" enum:"automatic,assisted,human" doc:"Who did the work, once it is done"`
+	Breached bool       `json:"breached" doc:"It was open past its deadline"`
+	Created  time.Time  `json:"created"`
+	Updated  time.Time  `json:"updated"`
+	Closed   time.Time  `json:"closed,omitzero"`
+	Erased   bool       `json:"erased,omitzero"`
+	Version  int        `json:"version" doc:"Send it as If-Match to refuse an action when the item has changed"`
 }
 
 // Item is one piece of work. Its Label is that of all that it holds, and rises with what its employee reads.
@@ -138,6 +139,7 @@ const (
 	Cancel   = "cancel"
 	Note     = "note"
 	Attach   = "attach"
+	Detach   = "detach"
 	Hand     = "hand_to_person"
 	Return   = "return" // it came back from an employee or a leaver
 	Fail     = "fail"
@@ -151,7 +153,7 @@ const (
 type Event struct {
 	ID     store.ID  `json:"id"`
 	At     time.Time `json:"at"`
-	Kind   string    `json:"kind" enum:"create,assign,start,release,done,approve,reject,reopen,cancel,note,attach,hand_to_person,return,fail,breach,redate,review_request,erase"`
+	Kind   string    `json:"kind" enum:"create,assign,start,release,done,approve,reject,reopen,cancel,note,attach,detach,hand_to_person,return,fail,breach,redate,review_request,erase"`
 	Actor  string    `json:"actor,omitempty" doc:"A member's or an employee's id"`
 	Status Status    `json:"status" enum:"waiting,assigned,in_progress,with_employee,in_review,done,failed,cancelled" doc:"After it"`
 	With   string    `json:"with,omitempty" doc:"The id of the member or employee who then had the item"`

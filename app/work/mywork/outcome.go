@@ -19,7 +19,11 @@ func (s *Items) followTask(t *task.Edit, entry *task.Entry) error {
 		return err
 	}
 	e := s.editOf(t.Tx, it, t.Employee)
-	if !t.Status.Ended() && it.resumesWith(entry) {
+	if entry.Kind == task.Asked && !t.Status.Ended() && it.untaken() {
+		journal, err := task.EntriesIn(t.Tx, t.ID)
+		if err != nil || !asksAgain(journal) {
+			return err
+		}
 		e.Status, e.Assignee, e.Reason, e.Error = WithEmployee, "", "", ""
 		return e.record(Reopen, "")
 	}
@@ -52,7 +56,7 @@ func (s *Items) followTask(t *task.Edit, entry *task.Entry) error {
 	case lacks:
 		e.Draft = t.Result
 		return e.recordLoss(noFile)
-	case endsUndone(journal):
+	case leftUndone(journal, s.Registry.All()):
 		e.Draft = t.Result
 		return e.recordLoss(notDone)
 	}
@@ -60,18 +64,29 @@ func (s *Items) followTask(t *task.Edit, entry *task.Entry) error {
 	return e.submit("")
 }
 
-// resumesWith reports whether a task that goes on gets back the item which it lost. One that went to people, and that none
-// has taken, returns only when the task asks for a decision: a person should not also do what is about to be approved,
-// and an answer to "why did you stop?" should not close it.
-func (it *Item) resumesWith(entry *task.Entry) bool {
-	switch it.Status {
-	case Failed:
-		return !people.IsAccount(entry.Actor) // that message is startTask's, whose caller records the change
-	case Waiting, Assigned:
-		return entry.Kind == task.Asked && slices.Contains([]string{taskFailed, taskStopped, paused, noFile, notDone}, it.Reason)
-	default:
-		return false
+// untaken reports whether an item's task was stopped, and nobody has begun the work since.
+func (it *Item) untaken() bool {
+	return slices.Contains([]Status{Failed, Waiting, Assigned}, it.Status) && it.Reason == taskStopped
+}
+
+// asksAgain reports whether the decision that just opened is one that expired while the task had its item. Only that takes
+// the item back, so that nobody also does what is about to be approved. A task that was written to after it ended only talks:
+// an answer to "why did you stop?" must not close the item.
+func asksAgain(journal []task.Entry) bool {
+	ended, talks := false, false
+	for i := range journal {
+		switch entry := &journal[i]; {
+		case entry.Kind == task.Ended:
+			ended = true
+		case entry.Kind == task.Turn:
+			ended = false
+		case entry.Kind == task.Message && people.IsAccount(entry.Actor): // it was given the item
+			ended, talks = false, false
+		case entry.Kind == task.Message:
+			talks = talks || ended
+		}
 	}
+	return ended && !talks
 }
 
 // takeOver gives the item what its task read and made. Whoever told the employee what to do has a part in the work.
@@ -98,26 +113,6 @@ var overflow = regexp.MustCompile(`^(result-\d+-\d+|earlier-steps-\d+)\.txt$`)
 
 func deliverables(t *task.Task, files []file.File) []file.File {
 	return slices.DeleteFunc(files, func(f file.File) bool { return f.Author != t.Employee || overflow.MatchString(f.Name) })
-}
-
-// endsUndone reports whether the last change that the employee tried failed, or was refused or only simulated, whatever it then said.
-// Refusing to make a change a second time leaves it done.
-func endsUndone(journal []task.Entry) (undone bool) {
-	made, repeats := map[string]bool{}, map[task.Ref]bool{}
-	for i := range journal {
-		switch entry := &journal[i]; {
-		case entry.Choice == task.Reject:
-			repeats[entry.Call] = made[entry.Digest]
-		case entry.Kind != task.Result || repeats[entry.Call]:
-		case slices.Contains([]task.Outcome{task.Rejected, task.Denied, task.Simulated}, entry.Outcome):
-			undone = true
-		case entry.Effect != nil && entry.Effect.Action.Changes():
-			if undone = entry.Outcome != task.OK; !undone {
-				made[entry.Digest] = true
-			}
-		}
-	}
-	return undone
 }
 
 // followLevel raises an item whose task was found to be more sensitive.

@@ -99,6 +99,8 @@ func (s *Items) may(m *people.Member, it *Item, action string) bool {
 		return (manages || holds) && (it.Team != "" || it.Assignee != it.Requester)
 	case Start, Finish, Attach:
 		return reads && (holds || takes)
+	case Detach:
+		return reads && (holds || takes || manages)
 	case Approve, Reject:
 		return s.approves(m, it)
 	case Reopen:
@@ -111,7 +113,7 @@ func (s *Items) may(m *people.Member, it *Item, action string) bool {
 
 // actions lists what a member can do to an item now.
 func (s *Items) actions(m *people.Member, it *Item) (can []string) {
-	for _, action := range []string{Start, Finish, Approve, Reject, Assign, Release, Reopen, Cancel, Attach, Note, AskCheck} {
+	for _, action := range []string{Start, Finish, Approve, Reject, Assign, Release, Reopen, Cancel, Attach, Detach, Note, AskCheck} {
 		if !it.Erased && slices.Contains(from[action], it.Status) && s.may(m, it, action) {
 			can = append(can, action)
 		}

@@ -56,6 +56,7 @@ func (s *Items) registerRoutes() {
 	api.Handle(s.API, api.Route{Pattern: "GET" + one + "/events", Summary: "Get a work item's history, oldest first"}, s.events)
 	api.Handle(s.API, api.Route{Pattern: "POST" + one + "/files", Summary: "Attach the body to a work item as a file", Upload: true}, s.attach)
 	api.Handle(s.API, api.Route{Pattern: "GET" + one + "/files/{name}", Summary: "Download a work item's file"}, s.download)
+	api.Handle(s.API, api.Route{Pattern: "DELETE" + one + "/files/{name}", Summary: "Remove a file that was added to a work item"}, s.detach)
 }
 
 // FindQueues names how a queue's slug or id gives its id and its team's, both empty unless the member knows of it.
@@ -176,6 +177,14 @@ func (s *Items) attach(_ context.Context, m *people.Member, in *struct {
 	}
 	defer staged.Close()
 	return s.act(m, it.ID, Attach, func(e *Edit) error { return e.Attach(staged.Take(e.Tx)[0]) })
+}
+
+func (s *Items) detach(_ context.Context, m *people.Member, in *struct {
+	api.ByID
+	api.Named
+}) (*viewed, error) {
+	name, _ := file.CleanName(in.Name) // a name that no file can have finds none
+	return s.act(m, in.Key.ID, Detach, func(e *Edit) error { return e.Detach(name) })
 }
 
 func (s *Items) download(_ context.Context, m *people.Member, in *struct {

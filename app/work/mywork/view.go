@@ -20,7 +20,7 @@ type Card struct {
 	EmployeeName string      `json:"employee_name,omitempty"`
 	Waits        task.Status `json:"waits,omitempty" enum:"waiting_human,waiting_external,waiting_task" doc:"Its task's status, while the employee who has it cannot go on"`
 	Readable     bool        `json:"readable" doc:"When false, it holds something that the caller may not read, and what came of it is left out"`
-	Actions      []string    `json:"actions" enum:"start,done,approve,reject,assign,release,reopen,cancel,attach,note,review_request" doc:"What the caller can do now"`
+	Actions      []string    `json:"actions" enum:"start,done,approve,reject,assign,release,reopen,cancel,attach,detach,note,review_request" doc:"What the caller can do now"`
 	turn         int64
 }
 
@@ -37,7 +37,7 @@ type View struct {
 // CardOf is an item as a member who sees it does.
 func (s *Items) CardOf(m *people.Member, it *Item) Card {
 	c := Card{ID: it.ID, Terms: it.Terms, Progress: it.Progress, Waits: s.Waits(it), Readable: s.Reads(m, it), Actions: s.actions(m, it), turn: it.turn()}
-	if c.Review, c.Readers, c.Authors = 0, nil, nil; !c.Readable {
+	if c.Review, c.Earlier, c.Readers, c.Authors = 0, nil, nil, nil; !c.Readable {
 		c.Label = label.Label{}
 	}
 	if !s.ReadsRequest(m, it) {

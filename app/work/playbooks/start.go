@@ -47,6 +47,11 @@ func (f feature) start(tx *store.Tx, r *run, position int, items stepItems, long
 		Evidence: mywork.Evidence{File: slices.Contains(s.Evidence, "file"), Approval: slices.Contains(s.Evidence, "approval")},
 		Title:    s.Title, Due: s.firmDue(), Team: r.Team, Authors: f.present(s.Author, s.Assigner), Label: label.Label{Level: r.Level},
 	}
+	for _, old := range items {
+		if old.Origin.Key == n.Origin.Key {
+			n.Replaces = append(n.Replaces, old)
+		}
+	}
 	if r.Titled {
 		n.Authors = append(n.Authors, f.present(r.Opener)...)
 	}

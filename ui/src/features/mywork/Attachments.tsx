@@ -3,6 +3,7 @@ import { IconPaperclip } from "@tabler/icons-react";
 import { useRef } from "react";
 import { api, must, useChange } from "../../api/client";
 import { useFormats, useNames } from "../../api/session";
+import { Delete } from "../../components/Buttons";
 import { Rows } from "../../components/Loaded";
 import { Section } from "../../components/Page";
 import { t } from "../../i18n";
@@ -25,6 +26,9 @@ export function Attachments({ item }: { item: Item }) {
     const params = { path: { id, name }, query: { given } };
     save(name, await must(api.GET("/api/work-items/{id}/files/{name}", { params, parseAs: "blob" })));
   });
+  const detach = useChange((name: string) =>
+    must(api.DELETE("/api/work-items/{id}/files/{name}", { params: { path: { id, name } } })),
+  );
   const files = [
     ...item.given_files.map((file) => ({ ...file, given: true })),
     ...item.files.map((file) => ({ ...file, given: false })),
@@ -67,6 +71,11 @@ export function Attachments({ item }: { item: Item }) {
                   ? t("came with the request", "veio com o pedido")
                   : `${author(file.author)} · ${time(file.created)}`}
               </Text>
+              {!file.given && item.actions.includes("detach") && (
+                <div>
+                  <Delete verb={["Remove", "Remover"]} onConfirm={() => detach.mutate(file.name)} />
+                </div>
+              )}
             </Group>
           </div>
         ))}

@@ -63,6 +63,7 @@ export const eventName = words<Schemas["MyworkEvent"]["kind"]>({
   cancel: ["Cancelled", "Cancelado"],
   note: ["Note", "Nota"],
   attach: ["File attached", "Arquivo anexado"],
+  detach: ["File removed", "Arquivo removido"],
   hand_to_person: ["Handed to people", "Passado para as pessoas"],
   return: ["Back to people", "De volta às pessoas"],
   fail: ["Failed", "Falhou"],
