@@ -115,7 +115,7 @@ func (s *Site) wireHub(c *common, database string) error {
 	api.Countries(s.API)
 	s.Kinds.Publish(governance.Kind, governance.Policy())
 	calculators.RegisterHub(s.Kinds, s.API)
-	policy.RegisterHub(s.Hub)
+	policy.RegisterHub(s.Hub, c.directory, "calculators", templates.PolicyKind)
 	return errors.Join(hub.Register(s.Hub), s.wireExport(c, fleet))
 }
 

@@ -171,7 +171,9 @@ func TestAHubsCalculatorStandsInFrontOfTheSitesOwn(t *testing.T) {
 	}
 	assert.Contains(t, publish(feeAt("5")).Get("message").Str, "late-fee.cases[0]: fee is")
 	central := feeAt("5", Object{"cases": []Object{{"inputs": feeOn(1000).Arguments["inputs"], "expected": Object{"fee": 55}}}})
-	ok(t, publish(central))
+	second := hub.Add("second", "admin")
+	assert.Equal(t, 202, publish(central).Status)
+	ok(t, judgePolicy(second, "rates", "approve"))
 	assert.Equal(t, `["current",[],"late-fee"]`, followPolicy(hub, s).Get("[rollout.state,drift,rollout.clashes.0.item]").Raw)
 	s.Restart()
 	assert.Contains(t, fee(), "fee = 55.00")
@@ -182,7 +184,8 @@ func TestAHubsCalculatorStandsInFrontOfTheSitesOwn(t *testing.T) {
 	hub.Must(del, hubPolicies+"rates", nil)
 	followPolicy(hub, s)
 	assert.Contains(t, fee(), "fee = 25.00")
-	ok(t, publish(central))
+	assert.Equal(t, 202, publish(central).Status)
+	ok(t, judgePolicy(second, "rates", "approve"))
 	followPolicy(hub, s)
 	assert.Contains(t, fee(), "certified version 2")
 }

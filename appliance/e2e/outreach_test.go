@@ -331,6 +331,7 @@ func TestTemplatesTakeFourEyesAndComeFromTheHub(t *testing.T) {
 	assert.Contains(t, developer.Do(put, messageTemplates+"/overdue", Object{"body": "Dear {{first name}}"}).Get("data.body").Raw, "is no variable")
 
 	publishPolicy(hub, "letters", Object{"message_templates": Object{"welcome": Object{"subject": "Welcome", "body": "Hello {{name}}"}}})
+	ok(t, judgePolicy(hub.Add("second", "admin"), "letters", "approve"))
 	require.Equal(t, "current", rolloutState(hub, s))
 	refused(t, 403, s.Do(put, messageTemplates+"/welcome", Object{"body": "Mine"}))
 	s.Mail("none")

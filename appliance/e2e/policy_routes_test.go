@@ -20,7 +20,12 @@ func (c *company) policyRows() []row {
 func (c *company) hubPolicyRows() []row {
 	policy := Object{"groups": []string{"elsewhere"}, "content": Object{"floor": demanding("read", "notify")}}
 	c.Must(put, hubPolicies+"base", policy)
+	stale := Object{"digest": "of another"}
+	publishPolicy(c.Site, "letters", letters("Hello"), "elsewhere")
 	return []row{
+		{route: "GET /api/hub/policy-proposals", may: auditors},
+		{route: "POST /api/hub/policy-proposals/{name}/approve", may: admins, at: "letters", body: stale, status: 409},
+		{route: "POST /api/hub/policy-proposals/{name}/reject", may: admins, at: "letters", body: stale, status: 409},
 		{route: "GET /api/hub/policies", may: auditors},
 		{route: "GET /api/hub/policies/{name}", may: auditors, at: "base"},
 		{route: "GET /api/hub/policies/{name}/versions", may: auditors, at: "base"},

@@ -19,6 +19,8 @@ import (
 // console is the routes at a hub.
 type console struct {
 	*hub.Console
+	directory *people.Directory
+	fourEyes  fourEyes
 	// publishing keeps versions in order. Only one process has a console.
 	publishing sync.Mutex
 }
@@ -31,9 +33,11 @@ type Configuration struct {
 }
 
 // RegisterHub adds the routes of policies, their roll-out, and sites' configuration.
-func RegisterHub(base *hub.Console) {
-	c := &console{Console: base}
+// An item of a kind in approved reaches sites only once a second admin has approved it.
+func RegisterHub(base *hub.Console, directory *people.Directory, approved ...string) {
+	c := &console{Console: base, directory: directory, fourEyes: approved}
 	c.registerPolicies()
+	c.registerProposals()
 	c.registerSites()
 }
 
@@ -59,13 +63,13 @@ func (c *console) registerPolicies() {
 			all, err := versions(c, in.Name, int64(in.After.Below()), in.Limit+1)
 			return api.Answer(api.PageOf(all, in.Limit, func(p Policy) string { return strconv.Itoa(p.Version) }), err)
 		})
-	api.Handle(c.API, hub.Changing("PUT /api/hub/policies/{name}", "Publish a policy, or its next version"), func(_ context.Context, m *people.Member, in *struct {
+	api.Handle(c.API, hub.Changing("PUT /api/hub/policies/{name}", "Publish a policy, or its next version. One that waits for a second admin is answered with 202"), func(_ context.Context, m *people.Member, in *struct {
 		api.Named
 		api.Guarded
 		IfNoneMatch string `header:"If-None-Match" doc:"* refuses to change one that exists"`
 		Body        Edit
-	}) (*api.Versioned[Policy], error) {
-		return tagged(c.publish(m.ID, in.Name, func(last Policy) error {
+	}) (*publication, error) {
+		return answerTo(c.publish(m.ID, in.Name, func(last Policy) error {
 			switch {
 			case in.IfNoneMatch == "*" && !last.Withdrawn:
 				return &fault.Error{Status: http.StatusPreconditionFailed, Field: "name", Message: "is taken"}
@@ -85,6 +89,24 @@ func (c *console) registerPolicies() {
 			}, nil)
 			return nil, err
 		})
+}
+
+// publication is a new version, or a proposal, which has no ETag.
+type publication struct {
+	Status int
+	ETag   string `header:"ETag"`
+	Body   *Policy
+}
+
+func answerTo(p Policy, err error) (*publication, error) {
+	version, err := tagged(p, err)
+	switch {
+	case err != nil:
+		return nil, err
+	case p.Waits:
+		return &publication{Status: http.StatusAccepted, Body: &p}, nil
+	}
+	return &publication{http.StatusOK, version.ETag, &p}, nil
 }
 
 func tagged(p Policy, err error) (*api.Versioned[Policy], error) {

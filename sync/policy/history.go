@@ -35,12 +35,15 @@ func keysOfBoth[V any](a, b map[string]V) []string {
 	return slices.Compact(slices.Sorted(slices.Values(append(sortedKeys(a), sortedKeys(b)...))))
 }
 
-func differences(before, after configuration) (all []Difference) {
+func differences(before, after configuration) []Difference { return compare(before, after, nil) }
+
+// compare lists the fields that differ, and every field of the items that whole names by kind.
+func compare(before, after configuration, whole map[string][]string) (all []Difference) {
 	for _, kind := range keysOfBoth(before, after) {
 		for _, item := range keysOfBoth(before[kind], after[kind]) {
 			was, is := before[kind][item], after[kind][item]
 			for _, field := range keysOfBoth(was, is) {
-				if !bytes.Equal(was[field], is[field]) {
+				if !bytes.Equal(was[field], is[field]) || slices.Contains(whole[kind], item) {
 					all = append(all, Difference{kind, item, field, was[field], is[field]})
 				}
 			}

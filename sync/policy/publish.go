@@ -35,6 +35,10 @@ type Policy struct {
 	Withdrawn bool                      `json:"withdrawn"`
 	At        time.Time                 `json:"at"`
 	By        string                    `json:"by" doc:"A member's id"`
+
+	Waits      bool     `json:"waits,omitzero" doc:"It is a proposal, at version 0, and no site has it"`
+	Editors    []string `json:"editors,omitzero" doc:"Ids of all who edited it as a proposal"`
+	ApprovedBy string   `json:"approved_by,omitzero" doc:"The second admin's id, if it took one"`
 }
 
 // Edit makes the next version of a policy. What it leaves out stays as it is.
@@ -54,7 +58,7 @@ func versions(q store.Querier, name string, below int64, limit int) ([]Policy, e
 	if !policyName.MatchString(name) {
 		return nil, fault.Invalid("name", "expected up to 64 small letters, digits and hyphens")
 	}
-	return store.All(q, asJSON[Policy], `SELECT policy FROM policies WHERE name = ? AND version < ? ORDER BY version DESC LIMIT ?`, name, below, limit)
+	return store.All(q, asJSON[Policy], `SELECT policy FROM policies WHERE name = ? AND version > 0 AND version < ? ORDER BY version DESC LIMIT ?`, name, below, limit)
 }
 
 // latest is a policy's newest version. One that was never published is withdrawn, at version 0.
@@ -100,35 +104,75 @@ func (c *console) edit(next *Policy, e Edit) (map[string][]jsontext.Value, error
 	if len(content) == 0 {
 		return nil, fault.Invalid("content", "must hold at least one of %s", strings.Join(sortedKeys(kinds), ", "))
 	}
-	next.Content, next.Kinds, next.Digest, next.Note = content, sortedKeys(content), bundle.Digest(portable.Encode(content)), strings.TrimSpace(e.Note)
+	next.hold(content)
+	next.Note = strings.TrimSpace(e.Note)
 	return formats, nil
 }
 
-// publish adds a version. Without an edit, that version withdraws the policy.
-func (c *console) publish(actor, name string, matches func(Policy) error, e *Edit) (next Policy, _ error) {
+func (p *Policy) hold(content map[string]jsontext.Value) {
+	p.Content, p.Kinds, p.Digest = content, sortedKeys(content), bundle.Digest(portable.Encode(content))
+}
+
+// change runs one act on a policy, given its newest version and its proposal, if any. The proposal ends unless act keeps it.
+func (c *console) change(name string, act func(tx *hub.Tx, last Policy, waiting *Policy) (audit.Entry, error)) error {
 	c.publishing.Lock()
 	defer c.publishing.Unlock()
-	err := c.Act(func(tx *hub.Tx) (entry audit.Entry, _ error) {
+	return c.Act(func(tx *hub.Tx) (entry audit.Entry, _ error) {
 		last, err := latest(tx, name)
-		if err = cmp.Or(err, matches(last)); err != nil {
+		if err != nil {
+			return entry, err
+		}
+		waiting, err := takeProposal(tx, name)
+		if err != nil {
+			return entry, err
+		}
+		return act(tx, last, waiting)
+	})
+}
+
+// publish adds a version, or a proposal if it takes a second admin. Without an edit, that version withdraws the policy.
+func (c *console) publish(actor, name string, matches func(Policy) error, e *Edit) (next Policy, _ error) {
+	err := c.change(name, func(tx *hub.Tx, last Policy, waiting *Policy) (entry audit.Entry, _ error) {
+		if err := matches(last); err != nil {
 			return entry, err
 		}
 		next = Policy{Head: Head{Name: name, Version: last.Version + 1, Groups: last.Groups}, Withdrawn: e == nil, At: c.Now().UTC(), By: actor}
-		var formats map[string][]jsontext.Value
-		action := "policy.withdrawn"
-		if e != nil {
-			action, next.Content = "policy.published", last.Content
-			if formats, err = c.edit(&next, *e); err != nil {
+		if e == nil {
+			return c.release(tx, last, next, nil)
+		}
+		next.Content = last.Content
+		formats, err := c.edit(&next, *e)
+		if err != nil {
+			return entry, err
+		}
+		// Built anew where it still can be, so that what an upgrade tidies does not count as a change.
+		_, _ = c.edit(&last, Edit{})
+		if len(c.fourEyes.unapproved(last, next)) > 0 {
+			err := propose(tx, &next, waiting)
+			return proposalEntry(actor, "policy.proposed", last, next), err
+		}
+		if waiting != nil {
+			c.fourEyes.follow(waiting, last, next)
+			if err := keepProposal(tx, *waiting); err != nil {
 				return entry, err
 			}
 		}
-		if err := keep(tx, next, formats); err != nil {
-			return entry, err
-		}
-		detail := fmt.Sprintf("version=%d groups=%v kinds=%v", next.Version, next.Groups, next.Kinds)
-		return audit.Entry{Actor: actor, Action: action, Subject: "policy/" + name, Detail: detail, Digest: next.Digest}, c.advanceReached(tx, last, next)
+		return c.release(tx, last, next, formats)
 	})
 	return next, err
+}
+
+// release makes next the version that sites get.
+func (c *console) release(tx *hub.Tx, last, next Policy, formats map[string][]jsontext.Value) (audit.Entry, error) {
+	detail := fmt.Sprintf("version=%d groups=%v kinds=%v", next.Version, next.Groups, next.Kinds)
+	entry := audit.Entry{Actor: cmp.Or(next.ApprovedBy, next.By), Action: "policy.published", Subject: "policy/" + next.Name, Detail: detail, Digest: next.Digest}
+	if next.Withdrawn {
+		entry.Action = "policy.withdrawn"
+	}
+	if err := keep(tx, next, formats); err != nil {
+		return entry, err
+	}
+	return entry, c.advanceReached(tx, last, next)
 }
 
 func keep(tx *hub.Tx, p Policy, formats map[string][]jsontext.Value) error {
@@ -143,7 +187,11 @@ func keep(tx *hub.Tx, p Policy, formats map[string][]jsontext.Value) error {
 		p.Name, p.Version, live, len(packed), store.JSON{To: p.Head}, string(packed), store.JSON{To: p}); err != nil {
 		return err
 	}
-	over, err := store.Value[bool](tx, `SELECT count(*) > ? OR coalesce(sum(size), 0) > ? FROM policies WHERE live = 1`, mostPolicies, mostPolicyBytes)
+	return withinLimits(tx, `live = 1`)
+}
+
+func withinLimits(tx *hub.Tx, which string) error {
+	over, err := store.Value[bool](tx, `SELECT count(*) > ? OR coalesce(sum(size), 0) > ? FROM policies WHERE `+which, mostPolicies, mostPolicyBytes)
 	if over {
 		return fault.TooLarge("content", "a hub publishes at most %d policies, of %d MB together", mostPolicies, mostPolicyBytes>>20)
 	}

@@ -6,6 +6,8 @@ import { useSession } from "../../api/session";
 import { Loaded, Rows } from "../../components/Loaded";
 import { Page, Section } from "../../components/Page";
 import { t } from "../../i18n";
+import { Proposal } from "./Proposal";
+import { useProposals } from "./queries";
 import { RolloutTable, useRollout } from "./Rollout";
 import { audience, kindName, versioned } from "./words";
 
@@ -15,6 +17,7 @@ export default function Policies() {
     queryFn: () => everything((after) => must(hub.GET("/api/hub/policies", { params: { query: { after } } }))),
   });
   const rollout = useRollout();
+  const proposals = useProposals();
   const progress = (name: string, digest: string) => {
     const reached =
       rollout.data?.filter((s) => !["left", "revoked"].includes(s.state) && s.wanted.some((p) => p.name === name)) ??
@@ -37,6 +40,15 @@ export default function Policies() {
         )
       }
     >
+      <Loaded query={proposals}>
+        {(waiting) => (
+          <>
+            {waiting.map((proposal) => (
+              <Proposal key={proposal.digest} proposal={proposal} />
+            ))}
+          </>
+        )}
+      </Loaded>
       <Loaded query={policies}>
         {(list) => (
           <Rows

@@ -1,12 +1,13 @@
-import { Box, Button, Group, Tabs, Text } from "@mantine/core";
+import { Alert, Anchor, Box, Button, Group, Tabs, Text } from "@mantine/core";
 import { useState } from "react";
-import { useParams, useSearchParams } from "react-router";
+import { Link, useParams, useSearchParams } from "react-router";
 import { hub, must, usePages } from "../../api/client";
 import { useFormats, useNames } from "../../api/session";
 import { Loaded, More, Rows } from "../../components/Loaded";
 import { Page, PageTabs } from "../../components/Page";
 import { t } from "../../i18n";
 import { PolicyForm, type Version } from "./PolicyForm";
+import { useProposals } from "./queries";
 import { RolloutTable, useRollout } from "./Rollout";
 import { audience, kindName, versioned } from "./words";
 
@@ -26,11 +27,14 @@ function Published({ name }: { name: string }) {
   );
   const rollout = useRollout();
   const [from, setFrom] = useState<Version>();
-  const [, setQuery] = useSearchParams();
+  const [query, setQuery] = useSearchParams();
+  const [editsProposal] = useState(query.has("proposal"));
+  const proposed = useProposals().data?.find(({ policy }) => policy.name === name)?.policy;
   const { time } = useFormats();
   const who = useNames();
   const versions = pages.data?.pages.flatMap(({ items }) => items);
   const latest = versions?.[0];
+  const shown = from ?? (editsProposal ? proposed : undefined) ?? latest ?? proposed;
   const open = (version: Version) => {
     setFrom(version);
     setQuery({ tab: "content" }, { replace: true });
@@ -47,6 +51,22 @@ function Published({ name }: { name: string }) {
           : latest?.withdrawn && t("Withdrawn", "Retirada")
       }
     >
+      {proposed && (
+        <Alert color="yellow" title={t("A proposal waits for a second admin", "Uma proposta aguarda um segundo admin")}>
+          {shown?.waits
+            ? t(
+                "You are editing it. Once you change it, you cannot approve it.",
+                "Você a está editando. Depois de alterá-la, você não poderá aprová-la.",
+              )
+            : t(
+                "It is not shown below. Another change that needs approval takes its place.",
+                "Ela não aparece abaixo. Outra alteração que precise de aprovação a substitui.",
+              )}{" "}
+          <Anchor component={Link} to="/policies" inherit c="inherit" underline="always">
+            {t("See what waits", "Ver o que aguarda")}
+          </Anchor>
+        </Alert>
+      )}
       <Loaded query={{ ...pages, data: versions }}>
         {(all) => (
           <PageTabs
@@ -57,7 +77,7 @@ function Published({ name }: { name: string }) {
             }}
           >
             <Tabs.Panel value="content">
-              <PolicyForm key={from?.version ?? latest?.version} latest={latest} from={from ?? latest} />
+              <PolicyForm key={[shown?.version, shown?.digest].join()} latest={latest} from={shown} />
             </Tabs.Panel>
             <Tabs.Panel value="rollout">
               <Loaded query={rollout}>
@@ -81,6 +101,14 @@ function Published({ name }: { name: string }) {
                           {[
                             time(version.at),
                             who(version.by),
+                            ...(version.approved_by
+                              ? [
+                                  t(
+                                    `approved by ${who(version.approved_by)}`,
+                                    `aprovada por ${who(version.approved_by)}`,
+                                  ),
+                                ]
+                              : []),
                             audience(version.groups),
                             ...version.kinds.map(kindName),
                           ].join(" · ")}

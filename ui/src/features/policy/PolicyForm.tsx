@@ -1,5 +1,6 @@
-import { Button, Fieldset, Stack, TagsInput, TextInput } from "@mantine/core";
+import { Button, Fieldset, Stack, TagsInput, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
+import { notifications } from "@mantine/notifications";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import { hub, ifMatch, must, useChange, type HubSchemas } from "../../api/client";
@@ -39,9 +40,9 @@ export function PolicyForm({ latest, from }: { latest?: Version; from?: Version 
   const content = (from?.content ?? {}) as Content;
   const form = useForm({
     initialValues: {
-      name: latest?.name ?? "",
+      name: from?.name ?? "",
       groups: from?.groups ?? [],
-      note: "",
+      note: from?.waits ? from.note : "",
       floor: content.floor ?? noDemands,
       calendar: content.calendar ?? noRules,
       governance: content.governance ?? {},
@@ -76,7 +77,19 @@ export function PolicyForm({ latest, from }: { latest?: Version; from?: Version 
           },
         }),
       ),
-    options,
+    {
+      form,
+      done: ({ waits }: Version) => {
+        notifications.show({
+          message: waits
+            ? t("Not published yet: it waits for a second admin.", "Ainda não publicada: aguarda um segundo admin.")
+            : t("Saved.", "Salvo."),
+          withCloseButton: false,
+          autoClose: waits ? 6000 : 2000,
+        });
+        return options.done();
+      },
+    },
   );
   const withdraw = useChange(
     () => must(hub.DELETE("/api/hub/policies/{name}", { params: { path: { name } } })),
@@ -86,7 +99,7 @@ export function PolicyForm({ latest, from }: { latest?: Version; from?: Version 
   const fields = (
     <Fieldset variant="unstyled" disabled={!configures} miw={0}>
       <Stack gap="lg">
-        {!latest && (
+        {!from && (
           <TextInput
             label={t("Name", "Nome")}
             description={t("Small letters, digits and hyphens", "Letras minúsculas, dígitos e hifens")}
@@ -179,6 +192,12 @@ export function PolicyForm({ latest, from }: { latest?: Version; from?: Version 
         }
       >
         {fields}
+        <Text c="dimmed" size="xs">
+          {t(
+            "If this adds or changes a calculator or a template, or takes one to more groups, all of it waits for a second admin. Publish an urgent change by itself.",
+            "Se isto adiciona ou altera uma calculadora ou um modelo, ou os leva a mais grupos, tudo aguarda um segundo admin. Publique uma alteração urgente em separado.",
+          )}
+        </Text>
       </Form>
       {editing && (
         <RoleEditor
