@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"deskhand/app/core/store"
 	. "deskhand/appliance/harness"
 )
 
@@ -128,4 +129,31 @@ func TestMailIsNotLostToANewSignInOrToAnOldThread(t *testing.T) {
 	o.Await(task, "done")
 	o.Advance(30*wholeDay + time.Hour)
 	assert.JSONEq(t, `{"started":3,"reply":1}`, again())
+}
+
+func TestAFullStandingQueueLosesNoRequestAndHoldsUpNoReply(t *testing.T) {
+	o := newPostOffice(t, "erp@example.com")
+	sendUnasked(o.Site, "")
+	standing := path.Base(stand(o.Client, Object{"instruction": "File it.", "enabled": false}))
+	o.Must(put, clerksMailbox, Object{"standing_task": standing})
+	o.toMonday()
+	task := o.ask(writeTo(debtor, Object{"follow_up_days": 1}))
+	awaitReason(o.Client, task, "reply")
+	exec := func(query string, args ...any) {
+		require.NoError(t, o.Inner.DB.Write(func(tx *store.Tx) error { return tx.Exec(query, args...) }))
+	}
+	exec(`WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10000) INSERT INTO standing_events (standing, input) SELECT ?, '{}' FROM n`, standing)
+	report := func() string { return incoming("erp@example.com", "Report", "", "Sales.") }
+	assert.Contains(t, o.box.Deliver(report()).Get("problem").Str, "queue is full")
+	o.Advance(wholeDay + time.Hour)
+	reminder := o.mail.Await(debtor, 2)
+	assert.JSONEq(t, `{"reply":1}`, o.box.Deliver(report(), incoming(debtor, "Re", referring(reminder), "Paid.")).Get("letters").Raw)
+	o.Await(task, "done")
+
+	o.Restart()
+	const makeRoom = `DELETE FROM standing_events WHERE id = (SELECT min(id) FROM standing_events)`
+	exec(makeRoom)
+	assert.JSONEq(t, `{"reply":1,"started":1}`, o.box.Deliver().Get("letters").Raw)
+	exec(makeRoom)
+	assert.JSONEq(t, `[{"reply":1,"started":2}]`, o.box.Deliver().Get("[problem,letters]").Raw)
 }

@@ -157,3 +157,45 @@ func TestAWhatsAppReplyThatLooksLikeACodeIsStillTheReply(t *testing.T) {
 	l.Await(task, "done")
 	assert.Equal(t, "Link atualizado", talk(l.Client, task, "messages.1.text"))
 }
+
+func TestAskingForRemindersOfFreeTextOnWhatsAppIsRefusedAtOnce(t *testing.T) {
+	l := newChatLine(t)
+	l.meta.Write(mobileID, "Hello.")
+	l.settle()
+	results := l.Results(l.ask(writeTo(mobile, Object{"follow_up_days": 1}), Use{Tool: "list_message_templates", Arguments: Object{}}))
+	assert.Contains(t, results[0], "a reminder would fall outside WhatsApp's 24 hours")
+	assert.Contains(t, results[1], "overdue: (WhatsApp has approved it.)")
+	assert.Empty(t, l.meta.Messages())
+	awaitReason(l.Client, l.ask(writeTo(mobile, Object{"follow_up_days": 1, "max_follow_ups": 0})), "reply")
+	awaitReason(l.Client, l.ask(writeTo(mobile, fromTemplate(Object{"follow_up_days": 1}))), "reply")
+}
+
+func TestAWhatsAppFileThatCannotBeFetchedDelaysOnlyItsSendersDeadline(t *testing.T) {
+	l := newChatLine(t)
+	(&postOffice{Site: l.Site}).toMonday()
+	await := func(number string) string {
+		task := l.Assign("clerk", Object{"body": l.driver.Plan(writeTo(number, fromTemplate(Object{"follow_up_days": 1, "max_follow_ups": 0}))) + " Write to " + number})
+		awaitReason(l.Client, task, "reply")
+		return task
+	}
+	plain, hidden, silent := await(mobile), await("+351912345678"), await("+351912345679")
+	l.meta.Post(l.meta.Payload("statuses", Object{"id": "wamid.out2", "status": "read", "recipient_id": "351912345678", "recipient_user_id": "PT.1"}))
+	l.settle()
+	l.Advance(23 * time.Hour)
+	l.meta.File("77", []byte("receipt")...)
+	l.meta.Down()
+	for field, sender := range map[string]string{"from": mobileID, "from_user_id": "PT.1"} {
+		l.meta.Post(l.meta.Payload("messages", Object{field: sender, "type": "document", "document": Object{"id": "77", "filename": "recibo.txt"}}))
+	}
+	l.Advance(2 * time.Hour)
+	l.Await(silent, "done")
+	assert.Contains(t, l.Events(silent, "heard", "text")[0], "No reply came")
+	awaitTimers(l.Site)
+	l.meta.Up()
+	l.meta.Write("5511900000000", "Any event has the others tried again.")
+	for _, task := range []string{plain, hidden} {
+		l.Await(task, "done")
+		assert.Equal(t, "receipt", l.Get(task+"/files/recibo.txt").Body)
+		assert.Len(t, l.Events(task, "heard", "text"), 1, "the reply, and no word of silence")
+	}
+}

@@ -35,8 +35,10 @@ type Channel interface {
 	Vet(employee string, d *Draft) error
 	// Send returns the id that replies will name. Its errors are those of a tool's Run.
 	Send(context.Context, *Outgoing) (wireID string, err error)
-	// Current reports whether all that came before a moment has been taken in. If not, the channel calls [Conversations.Resume] once it has.
-	Current(employee string, at time.Time) bool
+	// Current reports whether all that came from an address before a moment has been taken in. If not, the channel calls [Conversations.Resume] once it has.
+	Current(employee, address string, at time.Time) bool
+	// CatchUp takes in what has come from an address by now, and reports whether it could.
+	CatchUp(ctx context.Context, employee, address string) bool
 }
 
 // Outgoing is an approved draft on its way.

@@ -72,7 +72,7 @@ func (s *Conversations) overdue(q store.Querier, channel, employee string) ([]Co
 // whenDue chases nobody whose answer may lie unread.
 func (s *Conversations) whenDue(_ context.Context, key string) error {
 	c, err := first(conversationsWhere(s.DB, `id = ? AND due > 0`, key))
-	if c == nil || !s.channels[c.Channel].Current(c.Employee, time.UnixMilli(min(c.due, s.Now().UnixMilli()))) {
+	if c == nil || !s.channels[c.Channel].Current(c.Employee, c.Address, time.UnixMilli(min(c.due, s.Now().UnixMilli()))) {
 		return err
 	}
 	return s.DB.Write(func(tx *store.Tx) error {

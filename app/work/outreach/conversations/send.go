@@ -27,8 +27,15 @@ func (s *Conversations) send(ctx context.Context, call tool.Call, _ arguments) (
 	if m.Status == withdrawn {
 		return tool.Result{Text: "Not sent: a person took it out of the outbox. Do not try it again.", Failed: true}, nil
 	}
-	wireID, failure := s.channels[out.Channel].Send(ctx, out)
+	wireID := ""
+	overtaken, failure := s.listenFirst(ctx, m, out)
+	if !overtaken && failure == nil {
+		wireID, failure = s.channels[out.Channel].Send(ctx, out)
+	}
 	switch {
+	case overtaken:
+		return tool.Result{Text: "Not sent: news from " + out.To + " came first. Read it, and write again only if that is still needed.", Failed: true,
+			Keep: func(e *task.Edit) error { return s.settle(e, m.ID, false) }}, nil
 	case failure == nil:
 		told := "Sent to " + out.To + "."
 		if out.Waits != nil {
@@ -49,6 +56,33 @@ func (s *Conversations) send(ctx context.Context, call tool.Call, _ arguments) (
 		return tool.Result{}, fmt.Errorf("%w: %w", tool.ErrNotSent, err)
 	}
 	return tool.Result{}, failure
+}
+
+// listenFirst takes in what has come, before a reminder leaves or a follow-up that has been in the outbox.
+// It reports whether that has overtaken the message. Only a reminder waits for a channel that cannot be read.
+func (s *Conversations) listenFirst(ctx context.Context, m *Message, out *Outgoing) (overtaken bool, _ error) {
+	reminder := out.Reminder != 0
+	if !reminder && (m.Problem == "" || len(out.Thread) == 0) {
+		return false, nil
+	}
+	current := s.channels[out.Channel].CatchUp(ctx, out.From.ID, out.To)
+	replied, replyErr := answered(s.DB, m)
+	c, err := byID(s.DB, m.Conversation)
+	switch err = cmp.Or(err, replyErr); {
+	case err != nil:
+		return false, fmt.Errorf("%w: %w", tool.ErrNotSent, err)
+	case replied || c == nil || reminder && !c.Awaiting:
+		return true, nil
+	case reminder && !current:
+		return false, fmt.Errorf("%w: incoming messages cannot be read yet, and the reply may be among them", tool.ErrNotSent)
+	}
+	return false, nil
+}
+
+// answered reports whether a reply has come since a message's last try began.
+func answered(q store.Querier, m *Message) (bool, error) {
+	return store.Value[bool](q, `SELECT 1 FROM conversation_messages WHERE conversation = ? AND kind = ?
+		AND id > (SELECT follows FROM conversation_messages WHERE id = ?) LIMIT 1`, m.Conversation, Reply, m.ID)
 }
 
 // prepare keeps one row for a call, however often it is tried.
@@ -112,7 +146,7 @@ func (s *Conversations) settle(e *task.Edit, id store.ID, gone bool) error {
 	if m.settled = true; m.Status == sending && gone {
 		m.Status, m.At, m.Problem = Sent, e.Updated, ""
 	} else if m.Status == sending || m.Status == waiting {
-		m.Status = withdrawn
+		m.Status, m.Problem = withdrawn, ""
 	}
 	if err := m.save(e.Tx); err != nil || m.Waits == nil || m.Status == Failed || m.Status == withdrawn || e.Status.Ended() {
 		return err
@@ -121,9 +155,7 @@ func (s *Conversations) settle(e *task.Edit, id store.ID, gone bool) error {
 	if err != nil {
 		return err
 	}
-	answered, err := store.Value[bool](e.Tx, `SELECT 1 FROM conversation_messages WHERE conversation = ? AND kind = ?
-		AND id > (SELECT follows FROM conversation_messages WHERE id = ?) LIMIT 1`, c.ID, Reply, m.ID)
-	if answered || err != nil {
+	if replied, err := answered(e.Tx, m); replied || err != nil {
 		return err
 	}
 	if m.Reminder == 0 {

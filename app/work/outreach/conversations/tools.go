@@ -56,6 +56,9 @@ func (s *Conversations) listTemplates(_ context.Context, call tool.Call, _ struc
 	var list strings.Builder
 	for _, item := range s.Templates.For(s.Access.Employees.ByID(call.Task.Employee)) {
 		t := item.Serving.Content
+		if t.WhatsAppName != "" {
+			t.Description = strings.TrimSpace(t.Description + " (WhatsApp has approved it.)")
+		}
 		fmt.Fprintf(&list, "%s: %s\nVariables: %s\n%s\n\n", item.Name, t.Description, strings.Join(t.Variables(), ", "), quote(text.Head(strings.TrimSpace(t.Subject+"\n"+t.Body), shown)))
 	}
 	return tool.Result{Text: strings.TrimSpace(list.String())}, nil

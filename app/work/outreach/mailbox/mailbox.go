@@ -98,11 +98,22 @@ func (s *Mailboxes) Send(ctx context.Context, out *conversations.Outgoing) (stri
 }
 
 // Current implements [conversations.Channel].
-func (s *Mailboxes) Current(employee string, at time.Time) bool {
+func (s *Mailboxes) Current(employee, _ string, at time.Time) bool {
 	b := s.of(employee)
 	if b == nil || s.isDeleted(b.ID) || !s.readerOf(b).status().LastRead.Before(at) {
 		return true
 	}
 	s.rouse(b)
 	return false
+}
+
+// CatchUp implements [conversations.Channel].
+func (s *Mailboxes) CatchUp(ctx context.Context, employee, _ string) bool {
+	b, now := s.of(employee), s.Now()
+	if b == nil {
+		return true
+	}
+	r := s.readerOf(b)
+	s.look(ctx, b.ID, r)
+	return !r.status().LastRead.Before(now)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -15,6 +16,7 @@ import (
 
 	"deskhand/app/connectors/imap"
 	"deskhand/app/core/egress"
+	"deskhand/app/core/fault"
 	"deskhand/app/core/live"
 	"deskhand/app/core/store"
 	"deskhand/app/core/vault"
@@ -25,6 +27,8 @@ const (
 	pollTimer     = "mailbox.poll"
 	tokenPatience = time.Minute
 )
+
+var errBacklog = errors.New("the standing task's queue is full, so new requests stay in the mailbox until it has room; replies are still read")
 
 // Health is how reading a mailbox has gone since the site started.
 type Health struct {
@@ -37,9 +41,15 @@ type reader struct {
 	turn           sync.Mutex
 	wanted, queued atomic.Bool
 	health         atomic.Pointer[Health]
-	// token was got under the settings of tokenVersion. Both belong to whoever has the turn.
+
+	// The rest belongs to whoever has the turn.
+	began time.Time // of the last look that came to an end
+	// token was got under the settings of tokenVersion.
 	token        *oauth2.Token
 	tokenVersion string
+	// ahead is how far reading has gone past letters that were left, under the settings of aheadVersion.
+	ahead        imap.Cursor
+	aheadVersion string
 }
 
 func (r *reader) status() Health { return *cmp.Or(r.health.Load(), &Health{}) }
@@ -98,25 +108,30 @@ func (s *Mailboxes) Run(ctx context.Context) {
 	}
 }
 
-// look takes in a mailbox's new mail, and records how that went.
+// look takes in a mailbox's new mail, and records how that went. One look serves all who asked before it began.
 func (s *Mailboxes) look(ctx context.Context, id string, r *reader) {
+	asked := time.Now()
 	r.turn.Lock()
 	defer r.turn.Unlock()
 	r.queued.Store(false)
+	began, after := time.Now(), Health{LastRead: s.Now().UTC()}
 	b, before, secrets := s.set.ByID(id), r.status(), s.Vault.Use()
-	if b == nil || !s.Access.Employees.ByID(b.Employee).Exists() {
+	if r.began.After(asked) || b == nil || !s.Access.Employees.ByID(b.Employee).Exists() {
 		return
 	}
-	after := Health{LastRead: s.Now().UTC()}
-	if err := s.read(ctx, b, r, secrets); ctx.Err() != nil {
+	switch err := s.read(ctx, b, r, secrets); {
+	case ctx.Err() != nil:
 		return
-	} else if err != nil {
+	case errors.Is(err, errBacklog):
+		after.Problem = err.Error()
+	case err != nil:
 		after, r.token = Health{LastRead: before.LastRead, Problem: secrets.Hide(err.Error())}, nil
 	}
+	r.began = began
 	if r.health.Store(&after); after.Problem != before.Problem || before.LastRead.IsZero() != after.LastRead.IsZero() {
 		s.Base.Hub.Publish(live.Event{Kind: s.set.Noun, Audience: admins})
 	}
-	if after.Problem != "" {
+	if after.LastRead.Equal(before.LastRead) {
 		return
 	}
 	if err := s.Resume(conversations.Email, b.Employee); err != nil {
@@ -144,11 +159,37 @@ func (s *Mailboxes) read(ctx context.Context, b *Mailbox, r *reader, secrets *va
 	if err != nil {
 		return err
 	}
-	next, err := account.Read(ctx, at.Cursor, at.since, func(m imap.Message) error { return s.take(b, m, at.since) })
+	next, err := account.Read(ctx, at.Cursor, at.since, func(m imap.Message) error { return s.take(b, m, at.since, true) })
+	if isQueueFull(err) {
+		return cmp.Or(s.readAhead(ctx, b, r, account, at), errBacklog)
+	}
 	if err != nil || next == at.Cursor {
 		return err
 	}
+	r.aheadVersion = ""
 	return s.DB.Write(func(tx *store.Tx) error { return advance(tx, b, next) })
+}
+
+func isQueueFull(err error) bool {
+	refusal := fault.Public(err)
+	return refusal != nil && refusal.Status == http.StatusTooManyRequests
+}
+
+// readAhead goes past the letters that their standing task has no room for. The stored cursor stays before them, so none is lost.
+func (s *Mailboxes) readAhead(ctx context.Context, b *Mailbox, r *reader, account imap.Account, at *place) error {
+	if r.aheadVersion != b.Version {
+		r.ahead, r.aheadVersion = at.Cursor, b.Version
+	}
+	next, err := account.Read(ctx, r.ahead, at.since, func(m imap.Message) error {
+		if err := s.take(b, m, at.since, false); !isQueueFull(err) {
+			return err
+		}
+		return nil
+	})
+	if err == nil {
+		r.ahead = next
+	}
+	return err
 }
 
 func advance(tx *store.Tx, b *Mailbox, to imap.Cursor) error {

@@ -155,6 +155,10 @@ func (s *Line) Vet(_ string, d *conversations.Draft) error {
 	if err == nil && !open {
 		return fault.Invalid("template", "%s has not written in the last 24 hours, so only a template that WhatsApp has approved can be sent", d.To)
 	}
+	if err == nil && d.Waits != nil && d.Waits.Reminders > 0 {
+		return fault.Invalid("follow_up_days", "a reminder would fall outside WhatsApp's 24 hours for free text, so nothing was sent. "+
+			"Use a template that WhatsApp has approved, or set max_follow_ups to 0 to wait without reminders")
+	}
 	return err
 }
 
@@ -172,7 +176,13 @@ func (s *Line) Send(ctx context.Context, out *conversations.Outgoing) (id string
 }
 
 // Current implements [conversations.Channel].
-func (s *Line) Current(_ string, at time.Time) bool {
-	behind, _ := store.Value[bool](s.DB, `SELECT 1 FROM whatsapp_events WHERE at <= ? LIMIT 1`, at.UnixMilli()) // at worst a reminder goes early
+func (s *Line) Current(_, address string, at time.Time) bool {
+	behind, _ := store.Value[bool](s.DB, `SELECT 1 FROM whatsapp_events WHERE at <= ?1 AND ifnull(event ->> 'number' = ?2,
+		event ->> 'user_id' IN (SELECT user_id FROM whatsapp_contacts WHERE number = ?2)) LIMIT 1`, at.UnixMilli(), address) // at worst a reminder goes early
 	return !behind
+}
+
+// CatchUp implements [conversations.Channel]. Nothing can be asked for: WhatsApp calls the webhook.
+func (s *Line) CatchUp(_ context.Context, employee, address string) bool {
+	return s.Current(employee, address, s.Now())
 }

@@ -90,7 +90,11 @@ function Message({ task, message, promises }: Props) {
           {ours ? task.employee_name : message.from}
         </Text>
         <Text c="dimmed" size="xs" flex={1}>
-          {[time(message.at), message.reminder && `${t("Reminder", "Lembrete")} ${message.reminder}`, message.template]
+          {[
+            time(message.at),
+            message.reminder && `${t("Reminder", "Lembrete")} ${message.reminder}`,
+            message.template && `${t("Template", "Modelo")}: ${message.template}`,
+          ]
             .filter(Boolean)
             .join(" · ")}
         </Text>

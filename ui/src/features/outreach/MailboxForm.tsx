@@ -170,7 +170,7 @@ export function MailboxForm({ saved, onClose }: { saved?: Mailbox; onClose: () =
         {...form.getInputProps("allowed_senders")}
       />
       <Select
-        label={t("Their mail starts", "O e-mail deles inicia")}
+        label={t("What their mail starts", "O que o e-mail deles inicia")}
         data={[
           { value: "", label: t("A task of its own", "Uma tarefa própria") },
           ...standing.map(({ id, title }) => ({ value: id, label: title })),
@@ -179,6 +179,10 @@ export function MailboxForm({ saved, onClose }: { saved?: Mailbox; onClose: () =
       />
       <Textarea
         label={t("Private CA", "CA privada")}
+        description={t(
+          "Only if your company issued the server's certificate",
+          "Só se a sua empresa emitiu o certificado do servidor",
+        )}
         placeholder="-----BEGIN CERTIFICATE-----"
         autosize
         maxRows={3}

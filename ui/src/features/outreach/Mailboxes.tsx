@@ -75,7 +75,7 @@ function Row({ mailbox: { name, employee, address }, onEdit }: { mailbox: Mailbo
   }).data;
   const check = useChange(() => must(api.POST("/api/mailboxes/{name}/check", { params })));
   const facts = [
-    status?.last_read && `${t("Read", "Lida em")} ${time(status.last_read)}`,
+    status?.last_read && `${t("Last read", "Última leitura em")} ${time(status.last_read)}`,
     ...letterEnd.codes.map((end) => status?.letters[end] && `${letterEnd(end)}: ${status.letters[end]}`),
   ];
   return (
@@ -91,7 +91,7 @@ function Row({ mailbox: { name, employee, address }, onEdit }: { mailbox: Mailbo
           </Text>
         </Box>
         {status?.problem ? (
-          <Badge color="red">{t("Cannot be read", "Sem leitura")}</Badge>
+          <Badge color="red">{t("Needs attention", "Requer atenção")}</Badge>
         ) : (
           status?.last_read && <Badge color="green">{t("Connected", "Conectada")}</Badge>
         )}

@@ -16,8 +16,8 @@ export function Outbox() {
     <Stack gap="xs">
       <Text c="dimmed">
         {t(
-          "An approved message waits here while its link is down. It is checked again before it goes.",
-          "Uma mensagem aprovada espera aqui enquanto a conexão está fora. Ela é conferida de novo antes de sair.",
+          "An approved message waits here while it cannot be sent, and is tried again every few minutes. It is checked again before it goes.",
+          "Uma mensagem aprovada espera aqui enquanto não pode ser enviada, com nova tentativa a cada poucos minutos. Ela é conferida de novo antes de sair.",
         )}
       </Text>
       <Loaded query={outbox}>
@@ -57,7 +57,7 @@ function Queued({
             </Anchor>
           </Text>
           <Text c="dimmed" size="xs" className="verbatim">
-            {problem}
+            {problem && `${t("Last try", "Última tentativa")}: ${problem}`}
           </Text>
         </Box>
         {task.can_steer && (

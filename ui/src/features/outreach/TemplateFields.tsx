@@ -50,8 +50,8 @@ export function TemplateFields({ form, readOnly }: { form: UseFormReturnType<Nam
       <Textarea
         label={t("Reminder", "Lembrete")}
         description={t(
-          "Empty for a short one that quotes the message",
-          "Vazio para um lembrete curto que cita a mensagem",
+          "Sent when no reply comes. Leave it empty for a short, standard reminder",
+          "Enviado quando não vem resposta. Deixe vazio para um lembrete curto padrão",
         )}
         autosize
         minRows={2}

@@ -40,6 +40,13 @@ export const letterEnd = words({
 
 type Draft = Schemas["ConversationsMessage"] & { channel: string; to: string; whatsapp_template?: { name: string } };
 
+function patience(days: number, reminders?: number) {
+  const span = days === 1 ? t("1 business day", "1 dia útil") : t(`${days} business days`, `${days} dias úteis`);
+  if (!reminders) return t(`Waits up to ${span} for the reply`, `Espera a resposta por até ${span}`);
+  const times = reminders === 1 ? t("once", "uma vez") : t(`up to ${reminders} times`, `até ${reminders} vezes`);
+  return t(`Reminds after ${span} without a reply, ${times}`, `Envia um lembrete após ${span} sem resposta, ${times}`);
+}
+
 /** A message to someone outside as its approver reads it, or nothing for any other effect. */
 export function messageOf(effect?: Schemas["TaskEffect"]) {
   const draft = effect?.facts ? (effect.content as Partial<Draft> | undefined) : undefined;
@@ -51,12 +58,7 @@ export function messageOf(effect?: Schemas["TaskEffect"]) {
     [draft.reminder ? `${t("Reminder", "Lembrete")} ${draft.reminder}` : t("Message", "Mensagem"), draft.text],
     [t("Template", "Modelo"), draft.template ?? t("None: this is free text", "Nenhum: é texto livre")],
     [t("In WhatsApp", "No WhatsApp"), draft.whatsapp_template?.name],
-    [
-      t("Waits", "Espera"),
-      !!days &&
-        t(`Business days: ${days}`, `Dias úteis: ${days}`) +
-          (reminders ? t(`. Reminders: ${reminders}`, `. Lembretes: ${reminders}`) : ""),
-    ],
+    [t("Afterwards", "Depois"), !!days && patience(days, reminders)],
   ];
   return Object.fromEntries(rows.filter(([, value]) => value));
 }
