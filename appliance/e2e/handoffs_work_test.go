@@ -96,6 +96,11 @@ func TestPromiseAHandoffGetsAroundNoReview(t *testing.T) {
 	parent = c.Assign("clerk", c.asks(feeOn("10"), c.to("ana"), unawaited(c.to("ana"))))
 	accept(handedBy(c.Client, parent, 2)[1])
 	accept(parent)
+
+	c.hire("Bia", Object{"level": "senior"})
+	c.lists("ana", "bia")
+	parent = c.Assign("clerk", c.asks(feeOn("10"), c.to("ana", unawaited(c.to("bia")))))
+	accept(handedBy(c.Client, handedBy(c.Client, parent, 1)[0], 1)[0])
 }
 
 func TestAColleaguesApprovedProposalChangesTheFileThatItWasHanded(t *testing.T) {
@@ -136,4 +141,40 @@ func TestPromiseARecipientWhomOnlyTheGivingModelNamedNeedsAPerson(t *testing.T) 
 	assert.Empty(t, o.mail.Letters(debtor))
 	ok(t, c.Decide(asked, "approve"))
 	o.mail.Await(debtor, 1)
+}
+
+func TestPromiseWhoeverHadAPartInAnItemsHandoffCannotApproveTheItem(t *testing.T) {
+	c := newChain(t)
+	c.Tool("pay", "write_internal")
+	helper, editor := financeLead(c.Site, "helper"), financeLead(c.Site, "editor")
+	item, _, child := c.takeIn(Object{"approval": true}, c.to("ana", Use{Tool: "ask_human", Arguments: Object{"question": "How much?"}}, calling("pay")))
+	ok(t, helper.Decide(c.Decision(child), "answer", Object{"note": "Plenty."}))
+	ok(t, editor.Decide(c.Decision(child), "edit", Object{"arguments": Object{"amount": "900"}}))
+	awaitItem(c.Client, item, "in_review")
+	refused(t, 403, actOn(helper, item, "approve"))
+	refused(t, 403, actOn(editor, item, "approve"))
+	ok(t, actOn(c.Client, item, "approve"))
+}
+
+func TestAnItemIsDoneOnlyIfItsHandoffDidTheWork(t *testing.T) {
+	c := newChain(t)
+	c.Tool("pay", "write_internal")
+	item, _, _ := c.takeIn(Object{}, c.to("ana"), c.to("nobody"))
+	awaitItem(c.Client, item, "done")
+
+	item, _, child := c.takeIn(Object{}, c.to("ana", calling("pay")))
+	ok(t, c.Decide(c.Decision(child), "reject"))
+	assert.Equal(t, "not_done", awaitItem(c.Client, item, "waiting").Get("reason").Str)
+
+	plans := c.Model.Scripted()
+	c.Model.Script(func(t *Turn) {
+		if speaking(t, "Clerk") {
+			plans(t)
+			return
+		}
+		Say("")(t)
+	})
+	item, _, child = c.takeIn(Object{}, c.to("ana"))
+	c.Await(child, "failed")
+	assert.Equal(t, "not_done", awaitItem(c.Client, item, "waiting").Get("reason").Str)
 }

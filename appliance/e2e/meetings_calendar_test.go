@@ -32,7 +32,8 @@ func TestMeetingTimesKeepToEveryonesHoursAndTakeNobodyForFree(t *testing.T) {
 		arguments["from"], arguments["to"] = "2097-01-06", "2097-01-09"
 		return s.Results(s.Assign("clerk", Object{"body": driver.Plan(Use{Tool: "find_meeting_times", Arguments: arguments})}))[0]
 	}
-	assert.Contains(t, find(Object{}), "no company calendar is connected")
+	assert.Contains(t, find(Object{}), `You have no tool named "find_meeting_times"`)
+	assert.Empty(t, s.Get("/api/status").Get(`tools_off.#(%"*meeting*")#`).Array(), "to have no calendar is no fault")
 	graph := connectGraph(s.Client)
 	graph.AddPerson(OwnerEmail, "America/Sao_Paulo", booking.Span{Start: mondayAt(12), End: mondayAt(13).Add(10 * time.Minute)})
 	graph.AddPerson("bo@example.com", "Europe/Berlin")

@@ -29,7 +29,7 @@ func TestALongConversationIsCompactedVisiblyAndKeepsItsFirstFact(t *testing.T) {
 		}
 	})
 	s.Must(put, "/api/models/default", Object{"context": window})
-	s.Must(put, "/api/employees/clerk/platform-tools", Object{"disabled": []string{"shell", "data"}})
+	s.Must(put, "/api/employees/clerk/platform-tools", Object{"disabled": []string{"shell", "data", "memos", "proposals"}})
 	s.Tool("look", "read")
 	s.System.Answer(func(w http.ResponseWriter, r *http.Request) {
 		io.WriteString(w, r.RequestURI+strings.Repeat(" filler", 140))

@@ -22,7 +22,7 @@ import (
 // What a site needs to use a [WhatsApp].
 const (
 	WhatsAppNumberID = "106540352242922"
-	WhatsAppToken    = "EAAG-access-token"
+	WhatsAppToken    = "EAAG-access-token" //nolint:gosec // of a fake
 	WhatsAppSecret   = "app-secret"
 	WhatsAppVerify   = "verify-token"
 	WhatsAppHook     = "/hooks/whatsapp/site"

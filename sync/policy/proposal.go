@@ -47,7 +47,7 @@ func (c *console) registerProposals() {
 		})
 	api.Handle(c.API, hub.Changing("POST /api/hub/policy-proposals/{name}/reject", "Reject a proposal, or take one's own back"),
 		func(_ context.Context, m *people.Member, in *judging) (*api.None, error) {
-			return nil, c.judge(in, func(tx *hub.Tx, last, p Policy) (audit.Entry, error) {
+			return nil, c.judge(in, func(_ *hub.Tx, last, p Policy) (audit.Entry, error) {
 				return proposalEntry(m.ID, "policy.rejected", last, p), nil
 			})
 		})

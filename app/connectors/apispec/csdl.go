@@ -28,7 +28,7 @@ func fromCSDL(data []byte) (*Spec, error) {
 		Entities []csdlType `xml:"DataServices>Schema>EntityType"`
 		Actions  []csdlType `xml:"DataServices>Schema>Action"`
 	}
-	if err := xml.Unmarshal(data, &document); err != nil {
+	if err := xml.Unmarshal(data, &document); err != nil { //nolint:gosec // a vendor's description, read only by tests
 		return nil, err
 	}
 	spec, structures := &Spec{types: object{}}, map[string]csdlType{}

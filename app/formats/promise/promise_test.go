@@ -78,7 +78,7 @@ func TestPromisesAreReadInBothLanguages(t *testing.T) {
 
 func TestNoTextGivesADayThatIsPastOrOverAYearAway(t *testing.T) {
 	words := strings.Fields("by até will dia the 31st 0 99/99 29/02 1/1/00 9999-01-01 in 999 days semanas of may , . é next sexta 30/12 end month")
-	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // seeded
+	random := rand.New(rand.NewPCG(1, 2))
 	for range 500 {
 		var text strings.Builder
 		for range 8 {

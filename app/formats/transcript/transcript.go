@@ -123,7 +123,7 @@ func plain(words string) string {
 func (t *talk) say(speaker, words string) {
 	words = plain(words)
 	if words != "" && (!t.open || speaker != t.speaker || t.now-t.began >= paragraphSeconds) || speaker != t.speaker {
-		fmt.Fprintf(t, "\n[%02d:%02d:%02d]", t.now/3600, t.now/60%60, t.now%60)
+		fmt.Fprintf(&t.Builder, "\n[%02d:%02d:%02d]", t.now/3600, t.now/60%60, t.now%60)
 		if t.speaker, t.began, t.open = speaker, t.now, true; speaker != "" && (t.voiced || t.named) {
 			t.WriteString(" " + speaker + ":")
 		}

@@ -67,7 +67,7 @@ func (h *Handoffs) prepare(id store.ID) (d *delivery, err error) {
 	if err != nil {
 		return nil, err
 	}
-	d = &delivery{child: child.Task, undone: Undone(child.Entries)}
+	d = &delivery{child: child.Task, undone: Undone(child.Entries, h.Registry.All())}
 	parent, parentErr := h.tasks.Open(d.child.From.Task)
 	cited, citedErr := h.tasks.Citations(d.child)
 	room, err := store.Value[int](h.DB, `SELECT room FROM handoffs WHERE task = ?`, id)

@@ -2,34 +2,47 @@ package handoffs
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"deskhand/app/core/employee"
 	"deskhand/app/core/task"
+	"deskhand/app/core/tool"
 	"deskhand/app/formats/text"
 )
 
-// Undone says how the last thing that a task tried to change or have done came to nothing, whatever its model then said, or is empty.
-// Refusing to make a change a second time leaves it done. A denied hand-off does not count: the employee is told to do the work itself.
-func Undone(journal []task.Entry) (undone task.Outcome) {
-	made, repeats := map[string]bool{}, map[task.Ref]bool{}
+// Undone says how a task's change came to nothing, if the same tool made none afterwards, whatever its model then said.
+// The same goes for a hand-off and its colleague. Refusing to make a change a second time leaves it done,
+// and an employee who cannot hand work off does it itself.
+func Undone(journal []task.Entry, tools []*tool.Tool) task.Outcome {
+	undone, made, repeats := map[string]task.Outcome{}, map[string]bool{}, map[task.Ref]bool{}
 	for i := range journal {
 		switch entry := &journal[i]; {
-		case entry.Kind == task.Heard:
-			undone = cmp.Or(entry.Outcome, undone)
+		case entry.Kind == task.Heard && entry.From != 0:
+			undone[entry.Actor] = entry.Outcome
 		case entry.Choice == task.Reject:
 			repeats[entry.Call] = made[entry.Digest]
-		case entry.Kind != task.Result || repeats[entry.Call] || entry.Tool == toolName && entry.Outcome == task.Denied:
-		case slices.Contains([]task.Outcome{task.Rejected, task.Denied, task.Simulated}, entry.Outcome):
-			undone = entry.Outcome
-		case entry.Effect == nil || !entry.Effect.Action.Changes():
+		case entry.Kind != task.Result || repeats[entry.Call] || !isChange(entry, tools):
 		case entry.Outcome == task.OK:
-			undone, made[entry.Digest] = "", true
+			made[entry.Digest], undone[entry.Tool] = true, ""
+		case entry.Outcome == task.Denied && made[entry.Digest]:
+		case entry.Tool == toolName && !slices.Contains([]task.Outcome{task.Rejected, task.Simulated}, entry.Outcome):
 		default:
-			undone = entry.Outcome
+			undone[entry.Tool] = entry.Outcome
 		}
 	}
-	return undone
+	return cmp.Or(slices.Sorted(maps.Values(undone))...) // a simulation sorts last, so it hides no real failure
+}
+
+// isChange goes by the tool for a call that ended before its effect was known.
+func isChange(result *task.Entry, tools []*tool.Tool) bool {
+	if result.Effect != nil {
+		return result.Effect.Action.Changes()
+	}
+	if t := tool.Named(tools, result.Tool); t != nil {
+		return t.Action.Changes()
+	}
+	return result.Outcome == task.Rejected // its tool has been deleted since
 }
 
 // outcome says how a hand-off ended, for its parent's journal and model. The first is empty when it did its work.
@@ -53,7 +66,7 @@ func (h *Handoffs) caveat(parent *task.Task, undone task.Outcome) string {
 	case undone == "":
 		return ""
 	case undone != task.Simulated:
-		return "\n[Whatever that answer says, the last thing that your colleague tried to change or have done was not done.]"
+		return "\n[Whatever that answer says, something that your colleague tried to change or have done was not done.]"
 	case parent.Mode == task.Shadow || h.Access.AnyWorker(&parent.Scope, func(e *employee.Employee) bool { return e.Shadow }):
 		return "" // it goes on as if that had worked, as with its own changes
 	}

@@ -122,7 +122,13 @@ func (h *Handoffs) start(e *task.Edit, o *handoff) error {
 	case full:
 		return fault.Conflict("%s", tooMany.Detail)
 	}
-	child, err := h.tasks.CreateIn(e.Tx, h.inherited(e.Task, o), func(child *task.Edit) (err error) {
+	first, err := task.In(e.Tx, firstOf(e.Task))
+	if err != nil {
+		return err
+	}
+	state := h.inherited(e.Task, o)
+	state.Review = (first.Review || e.Review) && !state.From.Awaited // an awaited result is reviewed as part of the parent's
+	child, err := h.tasks.CreateIn(e.Tx, state, func(child *task.Edit) (err error) {
 		message := task.Entry{Kind: task.Message, Actor: e.Employee, From: e.ID, For: o.members, Text: strings.TrimSpace(o.Task)}
 		message.Files, err = file.Link(child, e.Employee, o.files)
 		child.Append(message)
@@ -155,7 +161,6 @@ func (h *Handoffs) inherited(parent *task.Task, o *handoff) task.State {
 	}
 	state.Employee = o.colleague.ID
 	state.From = &access.Origin{Task: parent.ID, First: firstOf(parent), Employees: append(slices.Clone(parent.Through()), giver.ID), Awaited: o.waits(parent)}
-	state.Review = parent.Review && !state.From.Awaited // an awaited result is reviewed as part of the parent's
 	if giver.Shadow && state.Mode != task.Pair {
 		state.Mode = task.Shadow // even after its probation ends, since the parent went on as if all were simulated
 	}

@@ -47,7 +47,7 @@ func (s *Meetings) registerScheduling() error {
 	s.Registry.AddCheck(s.checkInvitees)
 	return tool.Add(s.Registry, tool.Definition[scheduling]{
 		Name: scheduleTool, Description: "Book a meeting in the company's calendar and send the invitations.",
-		Group: calendars.Group, Action: authority.WriteInternal, Ready: s.Calendars.ReadyToInvite, Cue: calendars.Cue,
+		Group: calendars.Group, Action: authority.WriteInternal, Serves: s.Calendars.Serves, Ready: s.Calendars.ReadyToMail, Cue: calendars.Cue,
 		DescribeIn: s.describeInvitation, Run: s.schedule, Reconcile: s.wasScheduled, Confirmed: s.keepConfirmed,
 	})
 }

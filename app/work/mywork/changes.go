@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"deskhand/app/core/authority"
@@ -18,8 +17,7 @@ const (
 	sentEarlier = "Earlier tasks for this work sent the changes below. Do not make them again. A person is asked about each change that you make.\n"
 	notYours    = "this work item is no longer with you, so you can only answer questions. To have you go on, a person must retry it or assign it to you."
 	// toldBytes is how much of each earlier change an employee is told.
-	toldBytes   = 400
-	handoffTool = "handoff_task"
+	toldBytes = 400
 )
 
 // checkChange is a check of the gate, for an item's tasks and their hand-offs. One that lost its item changes nothing,
@@ -90,41 +88,4 @@ func (e *Edit) recallSent() (string, error) {
 		return "", nil
 	}
 	return sentEarlier + strings.Join(all, "\n"), nil
-}
-
-// leftUndone reports whether a change failed, or was refused or only simulated, and the same tool made none afterwards,
-// whatever the employee then said. The same goes for a hand-off and its colleague. Refusing to make a change a second
-// time leaves it done, and an employee who cannot hand work off does it itself.
-func leftUndone(journal []task.Entry, tools []*tool.Tool) bool {
-	undone, made, repeats := map[string]bool{}, map[string]bool{}, map[task.Ref]bool{}
-	for i := range journal {
-		switch entry := &journal[i]; {
-		case entry.Kind == task.Heard && entry.From != 0 && entry.Outcome == "":
-			delete(undone, entry.Actor)
-		case entry.Kind == task.Heard && entry.From != 0:
-			undone[entry.Actor] = true
-		case entry.Choice == task.Reject:
-			repeats[entry.Call] = made[entry.Digest]
-		case entry.Kind != task.Result || repeats[entry.Call] || !isChange(entry, tools):
-		case entry.Outcome == task.OK:
-			made[entry.Digest] = true
-			delete(undone, entry.Tool)
-		case entry.Outcome == task.Denied && made[entry.Digest]:
-		case entry.Tool == handoffTool && !slices.Contains([]task.Outcome{task.Rejected, task.Simulated}, entry.Outcome):
-		default:
-			undone[entry.Tool] = true
-		}
-	}
-	return len(undone) > 0
-}
-
-// isChange goes by the tool for a call that ended before its effect was known.
-func isChange(result *task.Entry, tools []*tool.Tool) bool {
-	if result.Effect != nil {
-		return result.Effect.Action.Changes()
-	}
-	if t := tool.Named(tools, result.Tool); t != nil {
-		return t.Action.Changes()
-	}
-	return result.Outcome == task.Rejected // its tool has been deleted since
 }

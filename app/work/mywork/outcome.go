@@ -10,6 +10,7 @@ import (
 	"deskhand/app/core/people"
 	"deskhand/app/core/store"
 	"deskhand/app/core/task"
+	"deskhand/app/work/handoffs"
 )
 
 // followTask keeps an item in step with its employee's task. Changes made here are the employee's.
@@ -56,7 +57,7 @@ func (s *Items) followTask(t *task.Edit, entry *task.Entry) error {
 	case lacks:
 		e.Draft = t.Result
 		return e.recordLoss(noFile)
-	case leftUndone(journal, s.Registry.All()):
+	case handoffs.Undone(journal, s.Registry.All()) != "":
 		e.Draft = t.Result
 		return e.recordLoss(notDone)
 	}
@@ -99,6 +100,11 @@ func (e *Edit) takeOver(t *task.Edit) ([]task.Entry, error) {
 	for i := range journal {
 		if journal[i].Instructs() || journal[i].Choice == task.EditCall {
 			e.worked(journal[i].Actor)
+		}
+		if journal[i].Kind == task.Heard {
+			for _, id := range journal[i].For { // who had a part in a hand-off
+				e.worked(id)
+			}
 		}
 	}
 	files, err := file.OfTask(t.Tx, t.ID)

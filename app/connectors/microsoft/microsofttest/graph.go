@@ -20,7 +20,7 @@ import (
 const (
 	Tenant   = "tenant-1"
 	ClientID = "client-1"
-	Secret   = "s3cret~of/the+app" //nolint:gosec // of a fake
+	Secret   = "s3cret~of/the+app"
 )
 
 // pageSize is small, whatever a request asks for, as Graph's may be.

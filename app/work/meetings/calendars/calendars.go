@@ -24,6 +24,7 @@ import (
 	"deskhand/app/core/calendar"
 	"deskhand/app/core/config"
 	"deskhand/app/core/egress"
+	"deskhand/app/core/employee"
 	"deskhand/app/core/fault"
 	"deskhand/app/core/people"
 	"deskhand/app/core/site"
@@ -86,13 +87,19 @@ func (c *Calendars) Ready() error {
 	return nil
 }
 
-// ReadyToInvite says why nothing can be booked, or is nil.
-func (c *Calendars) ReadyToInvite() error {
+// Serves keeps the tools from employees until a calendar is connected. To have none is no fault of the site.
+func (c *Calendars) Serves(*employee.Employee) bool { return c.Kind() != None }
+
+// ReadyToMail says why a calendar that invites by mail cannot, or is nil.
+func (c *Calendars) ReadyToMail() error {
 	if c.Kind() == CalDAV && c.Mail.Host() == "" {
 		return errNoMail
 	}
-	return c.Ready()
+	return nil
 }
+
+// ReadyToInvite says why nothing can be booked, or is nil.
+func (c *Calendars) ReadyToInvite() error { return errors.Join(c.Ready(), c.ReadyToMail()) }
 
 // Zone is that of the company's business hours.
 func (c *Calendars) Zone() *time.Location {

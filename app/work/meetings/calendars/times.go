@@ -22,8 +22,10 @@ import (
 const (
 	usualDays, mostDays = 14, 60
 	mostTimes, perDay   = 8, 2
-	// UsualMinutes and MostMinutes are of a meeting.
-	UsualMinutes, MostMinutes = 30, 24 * 60
+	// UsualMinutes is how long a meeting is by default.
+	UsualMinutes = 30
+	// MostMinutes is how long one can be.
+	MostMinutes = 24 * 60
 	// LocalTime is how models read and write a time in the company's zone.
 	LocalTime = "2006-01-02T15:04"
 )
@@ -74,7 +76,7 @@ func (c *Calendars) registerTimes() error {
 			return api.Answer(found, forPerson(err))
 		})
 	return tool.Add(c.Registry, tool.Definition[Search]{
-		Name: "find_meeting_times", Description: "Find times in business hours when people are free.", Group: Group, Action: authority.Read, Ready: c.Ready, Cue: Cue,
+		Name: "find_meeting_times", Description: "Find times in business hours when people are free.", Group: Group, Action: authority.Read, Serves: c.Serves, Cue: Cue,
 		DescribeIn: func(t *task.Task, s Search) (task.Effect, error) {
 			attendees, err := c.Addresses(s.Attendees, c.Directory.Members.ByID(t.Requester))
 			return task.Effect{Connection: c.Host(), Content: portable.Encode(s), Recipients: attendees}, err

@@ -38,8 +38,8 @@ const reasonText = words({
     "O funcionário que repassou este trabalho não tem esta ferramenta.",
   ],
   repeat_in_chain: [
-    "Careful: another task of the same work has sent exactly this, or has asked about it.",
-    "Atenção: outra tarefa do mesmo trabalho já enviou exatamente isto, ou já perguntou a respeito.",
+    "Careful: another task of the same work has already sent or asked about a change. This may repeat it.",
+    "Atenção: outra tarefa do mesmo trabalho já enviou uma alteração ou perguntou sobre ela. Isto pode repeti-la.",
   ],
   restricted: [
     "The task holds restricted content, and this host is not marked as the company's own.",

@@ -23,7 +23,7 @@ export function Effect({ effect, content, onChange }: Props) {
           {t(`Sends the file ${name}, version ${version}`, `Envia o arquivo ${name}, versão ${version}`)}
         </Text>
       ))}
-      {effect?.target && (
+      {effect?.target && !messageOf(effect) && (
         <Text c="dimmed" size="xs" ff="monospace" mt="xs" className="verbatim">
           {effect.target}
         </Text>
