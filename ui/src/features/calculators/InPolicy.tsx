@@ -1,7 +1,7 @@
-import { Box, Button, Group, Modal, Text } from "@mantine/core";
+import { Group, Modal, Text } from "@mantine/core";
 import { useState } from "react";
-import { Add, Remove } from "../../components/Buttons";
-import { Rows } from "../../components/Loaded";
+import { Add } from "../../components/Buttons";
+import { NamedRows } from "../../components/NamedRows";
 import { Form } from "../../components/Page";
 import { t } from "../../i18n";
 import { Download, Load } from "./Carry";
@@ -17,29 +17,14 @@ type Props = { value: Published; onChange: (value: Published) => void };
 /** The calculators of a hub's policy. */
 export function PolicyCalculators({ value, onChange }: Props) {
   const [editing, setEditing] = useState<string>();
-  const all = Object.entries(value);
   return (
     <>
-      <Rows empty={t("None. Sites keep their own.", "Nenhuma. As instalações mantêm as próprias.")}>
-        {all.map(([name, { title, description }]) => (
-          <div key={name} className="row">
-            <Group gap="xs">
-              <Box flex="1 1 240px" miw={0}>
-                <Text fw={600} className="verbatim">
-                  {title || name}
-                </Text>
-                <Text c="dimmed" size="xs" truncate>
-                  {[name, description].filter(Boolean).join(" · ")}
-                </Text>
-              </Box>
-              <Button size="xs" variant="default" onClick={() => setEditing(name)}>
-                {t("Edit", "Editar")}
-              </Button>
-              <Remove onClick={() => onChange(Object.fromEntries(all.filter(([other]) => other !== name)))} />
-            </Group>
-          </div>
-        ))}
-      </Rows>
+      <NamedRows
+        {...{ value, onChange }}
+        onEdit={setEditing}
+        describe={(name, { title, description }) => [title || name, [name, description].filter(Boolean).join(" · ")]}
+        empty={t("None. Sites keep their own.", "Nenhuma. As instalações mantêm as próprias.")}
+      />
       <Add onClick={() => setEditing("")}>{t("Add a calculator", "Adicionar uma calculadora")}</Add>
       {editing !== undefined && (
         <Opened {...{ value, onChange }} known={editing} onClose={() => setEditing(undefined)} />

@@ -1,7 +1,7 @@
 import { Button, Group, Kbd, NativeSelect, Stack, Text, TextInput } from "@mantine/core";
 import type { KeyboardEvent } from "react";
 import { useFormats, useSession } from "../../api/session";
-import { t } from "../../i18n";
+import { currentLanguage, t } from "../../i18n";
 import { doubtText, type Field, type Found, type Value } from "./words";
 
 export const isNumeric = ({ type }: Field) => type === "number" || type === "money";
@@ -67,6 +67,10 @@ export function ValueInput({ field, label, value, text, error, onChange, onLook 
       : field.options;
   const untouched = text === typed(field, value?.value);
   const notes = [
+    // The input orders day and month as the browser does, which need not be as the document does.
+    field.type === "date" &&
+      text &&
+      new Date(text).toLocaleDateString(currentLanguage(), { dateStyle: "long", timeZone: "UTC" }),
     source?.snippet && `“${source.snippet}”`,
     untouched && value?.value && value.corrected_from === undefined && `${Math.round(value.confidence * 100)}%`,
     value?.corrected_from !== undefined &&

@@ -1,9 +1,10 @@
 import { Alert, Anchor, Button, Group, List, Paper, Text, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Fragment, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { Link, useParams } from "react-router";
 import { api, must, useChange, type Schemas } from "../../api/client";
 import { useFormats, useNames } from "../../api/session";
+import { FactList } from "../../components/FactList";
 import { Loaded } from "../../components/Loaded";
 import { Markdown } from "../../components/Markdown";
 import { Page, Section } from "../../components/Page";
@@ -105,17 +106,7 @@ function Facts({ meeting }: { meeting: Meeting }) {
   ];
   return (
     <Paper p="md">
-      <dl className="fields">
-        {facts.map(
-          ([name, fact]) =>
-            fact && (
-              <Fragment key={name}>
-                <dt>{name}</dt>
-                <dd className="verbatim">{fact}</dd>
-              </Fragment>
-            ),
-        )}
-      </dl>
+      <FactList facts={facts} />
     </Paper>
   );
 }

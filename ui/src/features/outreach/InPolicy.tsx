@@ -1,8 +1,7 @@
-import { Box, Button, Group, Text } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useState } from "react";
-import { Add, Remove } from "../../components/Buttons";
-import { Rows } from "../../components/Loaded";
+import { Add } from "../../components/Buttons";
+import { NamedRows } from "../../components/NamedRows";
 import { Dialog } from "../../components/Page";
 import { t } from "../../i18n";
 import { KeyField } from "../calculators/fields";
@@ -15,27 +14,14 @@ type Props = { value: Wordings; onChange: (value: Wordings) => void };
 /** The message templates of a hub's policy. */
 export function PolicyTemplates({ value, onChange }: Props) {
   const [editing, setEditing] = useState<string>();
-  const all = Object.entries(value);
   return (
     <>
-      <Rows empty={t("None. Sites keep their own.", "Nenhum. As instalações mantêm os próprios.")}>
-        {all.map(([name, { description, subject }]) => (
-          <div key={name} className="row">
-            <Group gap="xs" wrap="nowrap">
-              <Box flex={1} miw={0}>
-                <Text fw={600}>{name}</Text>
-                <Text c="dimmed" size="xs" truncate>
-                  {description || subject}
-                </Text>
-              </Box>
-              <Button size="xs" variant="default" onClick={() => setEditing(name)}>
-                {t("Edit", "Editar")}
-              </Button>
-              <Remove onClick={() => onChange(Object.fromEntries(all.filter(([other]) => other !== name)))} />
-            </Group>
-          </div>
-        ))}
-      </Rows>
+      <NamedRows
+        {...{ value, onChange }}
+        onEdit={setEditing}
+        describe={(name, { description, subject }) => [name, description || subject]}
+        empty={t("None. Sites keep their own.", "Nenhum. As instalações mantêm os próprios.")}
+      />
       <Add onClick={() => setEditing("")}>{t("Add a template", "Adicionar um modelo")}</Add>
       {editing !== undefined && (
         <Opened {...{ value, onChange }} known={editing} onClose={() => setEditing(undefined)} />
