@@ -127,11 +127,15 @@ func (d *document) question(lines []*line) string {
 // shape is the JSON schema of an answer. Its members are in the order in which a model should write them.
 func (d *document) shape(lines []*line) json.RawMessage {
 	const anyText, confidence = `{"type":"string","maxLength":300}`, `{"enum":[1,0.9,0.7,0.5,0.2]}`
+	const someText = `{"type":"string","minLength":1,"maxLength":300}`
 	var fields, columns []string
 	for _, s := range d.fields {
 		snippet, value := anyText, anyText
-		if choices := d.choices(s, lines); len(choices) <= mostChoices && (s.Type != Text || len(choices) > 0) && s.Type != Bool && s.Type != Enum {
-			snippet = oneOf(choices)
+		if choices, labelled := d.choices(s, lines); len(choices) <= mostChoices && (s.Type != Text || len(choices) > 0) && s.Type != Bool && s.Type != Enum {
+			// A small model answers with nothing wherever it may. It can still dissent by its confidence.
+			if snippet = oneOf(choices); s.Required && labelled {
+				snippet, value = enum(choices), someText
+			}
 		}
 		switch s.Type {
 		case Enum:
@@ -163,14 +167,15 @@ func (d *document) shape(lines []*line) json.RawMessage {
 
 // choices lists the snippets that a field's is chosen from. It leaves out what is known to be something else, and keeps
 // what has a label that code does not know, so the model can still disagree. Free text has choices only for a number or a party.
-func (d *document) choices(s *sought, lines []*line) (quotes []string) {
+// labelled reports whether one of them stands under the field's own label.
+func (d *document) choices(s *sought, lines []*line) (quotes []string, labelled bool) {
 	for _, c := range d.candidatesOf(s) {
 		offered := c.fit >= loose && (s.Type != Text || s.isNumber() || s.party != nobody) || c.fit == unknown && s.Type != Text && !c.line.isRow()
 		if offered && c.line.index >= lines[0].index && c.line.index <= lines[len(lines)-1].index && len(quotes) <= mostChoices && !slices.Contains(quotes, c.quote()) {
-			quotes = append(quotes, c.quote())
+			quotes, labelled = append(quotes, c.quote()), labelled || c.fit == exact && !c.spare
 		}
 	}
-	return quotes
+	return quotes, labelled
 }
 
 // printed lists a column's possible values as they stand in some lines.
@@ -186,8 +191,11 @@ func (d *document) printed(s *sought, lines []*line) (texts []string) {
 	return slices.Compact(texts)
 }
 
-func oneOf(choices []string) string {
-	list, _ := json.Marshal(append([]string{""}, choices...)) // strings always encode
+// oneOf also allows for none of them.
+func oneOf(choices []string) string { return enum(append([]string{""}, choices...)) }
+
+func enum(choices []string) string {
+	list, _ := json.Marshal(choices) // strings always encode
 	return `{"enum":` + string(list) + `}`
 }
 
@@ -220,6 +228,12 @@ func (d *document) conclude(answers []*answer) Reading {
 	}
 	if complete := d.form.crossCheck(&r); !complete && len(d.columns) > 0 && d.missesRows(used) {
 		r.Flags = append(r.Flags, RowsMissed)
+		// Where the table was not understood, a heading or a sub-line can pass for an item's text.
+		for _, values := range r.Lines {
+			for _, s := range d.columns {
+				values[s.Name].doubt(s.Type == Text && values[s.Name].Value != "", Unlabelled)
+			}
+		}
 	}
 	if d.Partial {
 		r.Flags = append(r.Flags, Partial)

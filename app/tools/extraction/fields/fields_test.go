@@ -104,8 +104,21 @@ func TestAValueIsHeldToTheDocument(t *testing.T) {
 func TestTheModelIsOfferedOnlyWhatIsPrinted(t *testing.T) {
 	d := formOf(t, fmt.Sprintf(billing, "")).open(Source{Pages: []string{"Item   Qty   Price   Amount\nBolts    2    5.00    10.00\n\n\n\nSubtotal   10.00\nLevy   1.00\nTotal   11.00"}})
 	shape := string(d.shape(d.lines))
-	assert.Contains(t, shape, `"snippet":{"enum":["","Levy 1.00","Total 11.00"]}`)
+	assert.Contains(t, shape, `"snippet":{"enum":["Levy 1.00","Total 11.00"]}`, "a required field whose label is printed cannot be left out")
 	assert.Contains(t, shape, `"amount":{"enum":["","1.00","10.00","11.00"]}`)
+
+	d = formOf(t, fmt.Sprintf(billing, "")).open(Source{Pages: []string{"Levy   1.00"}})
+	assert.Contains(t, string(d.shape(d.lines)), `"snippet":{"enum":["","Levy 1.00"]}`)
+}
+
+func TestTextsOfATableWithMissedRowsAreDoubtful(t *testing.T) {
+	source := Source{Pages: []string{"Glacier   2.22\nCharges   2.22\nStorage   0.01\n\n\n\nTotal   2.23"}}
+	r, err := formOf(t, fmt.Sprintf(billing, "")).Read(t.Context(), source, 1<<20, func(context.Context, []llm.Message, json.RawMessage) (string, error) {
+		return `{"fields": {}, "lines": [{"item": "Charges", "amount": "2.22"}], "lines_confidence": 1}`, nil
+	})
+	require.NoError(t, err)
+	assert.Contains(t, r.Flags, RowsMissed)
+	assert.Equal(t, Unlabelled, r.Lines[0]["item"].Doubt)
 }
 
 func TestWhatElseMakesAValueDoubtful(t *testing.T) {
