@@ -118,7 +118,7 @@ func TestPromiseADoubtfulFieldWaitsForAPersonThroughARestart(t *testing.T) {
 	s.Must(put, "/api/site", Object{"language": "pt-BR"})
 	task := s.Assign("clerk", Object{"body": "Extract it.", "files": []Object{Attach("março.txt", billText("77", "tricky"))}})
 	check := s.Decision(task)
-	assert.Equal(t, `["field_check",["total"]]`, check.Get("[kind,arguments.doubtful]").Raw)
+	assert.Equal(t, `["field_check",["total","item"]]`, check.Get("[kind,arguments.doubtful]").Raw, "with no sum to rule it out, the deposit could be a missed row")
 	assert.Equal(t, `["100.00","mislabelled","1234.50"]`, s.Get(task+"/extractions").Get("items.0.fields.total.[value,doubt,others.0.value]").Raw)
 	s.Restart()
 	correct := func(values Object) Response {
@@ -135,7 +135,7 @@ func TestPromiseADoubtfulFieldWaitsForAPersonThroughARestart(t *testing.T) {
 	assert.Contains(t, s.Get(task+"/files/bill-consolidado.csv").Body, "março.txt,1,Conferido por uma pessoa,,77,"+sellersCNPJ+",tricky,1234.50")
 	assert.Len(t, s.Events(task, "consulted", "model"), 1)
 	log := s.Get("/api/audit?limit=1000").Body
-	assert.Contains(t, log, "doubtful=1 corrected=1")
+	assert.Contains(t, log, "doubtful=3 corrected=1", "the total and two items")
 	assert.NotContains(t, log, "tricky")
 }
 
@@ -154,7 +154,7 @@ func TestABatchIsConsolidatedWhateverBecomesOfItsFiles(t *testing.T) {
 	csv, tasks := s.Get(task+"/files/bill-consolidated.csv").Body, batchTasks(s.Client, batch)
 	assert.Contains(t, csv, "a.txt,1,Passed every check,,1,"+sellersCNPJ+",'=1+1,1234.50,")
 	assert.Contains(t, csv, "empty.txt,,Failed,")
-	assert.Contains(t, csv, "b.txt,1,Still being checked,,2,"+sellersCNPJ+",tricky,,Total,")
+	assert.Contains(t, csv, "b.txt,1,Still being checked,,2,"+sellersCNPJ+`,tricky,,"Total, Item",`)
 	assert.Contains(t, csv, "copy.txt,1,Passed every check,a.txt (task "+number(tasks[0])+"),0001")
 	assert.Contains(t, csv, "scan.txt,2,Still being checked,,5,")
 	assert.JSONEq(t, `{"total":6,"reading":0,"checking":3,"done":2,"rejected":0,"failed":1,"stopped":0}`, s.Get(batch).Get("progress").Raw)
